@@ -1,0 +1,1 @@
+//! What happened: a prompt, a tool call, a parsed shell line.
