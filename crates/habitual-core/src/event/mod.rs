@@ -1,1 +1,4 @@
 //! What happened: a prompt, a tool call, a parsed shell line.
+
+pub mod redact;
+pub mod shell;
