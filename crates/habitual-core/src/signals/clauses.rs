@@ -1,0 +1,80 @@
+//! Finds the clauses of a prompt that sound like a lasting preference.
+
+use std::ops::Range;
+
+use super::scorer::{Lexicon, Sentence, Weights, sentences};
+
+/// A clause that scores this much joins the queue.
+pub const QUEUE: f32 = 0.30;
+/// A clause that scores this much is kept on the shortlist: about a fifth of real prompts have one.
+pub const SHORTLIST: f32 = 0.10;
+/// The most characters in a clause's sentence, and so in its focus.
+pub const MAX_SENTENCE_CHARS: usize = 300;
+
+const MAX_CLAUSES: usize = 3;
+
+/// Something the user said that may be a lasting preference.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clause {
+    /// The sentence as typed; a long one is cut around the focus.
+    pub sentence: String,
+    /// The part of the sentence that carries the preference and makes sense alone.
+    pub focus: String,
+    /// From 0 to 1; see [`QUEUE`] and [`SHORTLIST`].
+    pub score: f32,
+}
+
+/// The best clause if it reaches [`SHORTLIST`], then up to two from other sentences that reach [`QUEUE`].
+pub fn lasting_clauses(own_words: &str) -> Vec<Clause> {
+    let mut clauses = ranked(own_words, SHORTLIST);
+    clauses.truncate(clauses.partition_point(|clause| clause.score >= QUEUE).clamp(1, MAX_CLAUSES));
+    clauses
+}
+
+/// The best clause whatever its score, if the text has a word.
+pub fn best_clause(own_words: &str) -> Option<Clause> {
+    ranked(own_words, 0.0).into_iter().next()
+}
+
+/// Each different sentence's clause that reaches `floor`, best first.
+fn ranked(text: &str, floor: f32) -> Vec<Clause> {
+    let (lexicon, weights) = (Lexicon::word_classes(), Weights::shipped());
+    let mut clauses = Vec::new();
+    let mut scores = Vec::new();
+    for sentence in sentences(text, &lexicon) {
+        scores.clear();
+        scores.extend(sentence.spans().map(|span| weights.score(&sentence, span)));
+        let score = scores.iter().copied().fold(0.0, f32::max);
+        if score >= floor {
+            let focus = sentence.bytes_of(&focus(&sentence, &scores, score));
+            let (sentence, focus) = cut_around(sentence.text, focus);
+            clauses.push(Clause { sentence: sentence.to_owned(), focus: focus.to_owned(), score });
+        }
+    }
+    clauses.sort_by(|a, b| b.score.total_cmp(&a.score));
+    clauses.dedup_by(|a, b| a.sentence == b.sentence);
+    clauses
+}
+
+/// The sentence without the parts at either end that say nothing lasting, unless no part explains its score.
+fn focus(sentence: &Sentence, scores: &[f32], best: f32) -> Range<usize> {
+    let parts = &sentence.parts;
+    let scores = &scores[..parts.len()];
+    let explained = scores.iter().any(|&score| score >= best / 2.0);
+    let matters = |&score: &f32| !explained || score >= SHORTLIST.min(best / 2.0);
+    let first = scores.iter().position(matters).unwrap_or(0);
+    let last = scores.iter().rposition(matters).unwrap_or(first);
+    parts[first].start..parts[last].end
+}
+
+/// The sentence and the focus, cut to [`MAX_SENTENCE_CHARS`] with the focus in the middle.
+fn cut_around(sentence: &str, focus: Range<usize>) -> (&str, &str) {
+    let forward = |from: usize, chars: usize| {
+        sentence[from..].char_indices().nth(chars).map_or(sentence.len(), |(at, _)| from + at)
+    };
+    let focus = focus.start..focus.end.min(forward(focus.start, MAX_SENTENCE_CHARS));
+    let room = MAX_SENTENCE_CHARS - sentence[focus.clone()].chars().count();
+    let before = room - sentence[focus.end..].chars().take(room / 2).count();
+    let start = sentence[..focus.start].char_indices().rev().take(before).last().map_or(focus.start, |(at, _)| at);
+    (sentence[start..forward(start, MAX_SENTENCE_CHARS)].trim(), sentence[focus].trim())
+}

@@ -1,0 +1,52 @@
+//! A plain keyword scan for how the user is reacting.
+
+use super::scorer::{Lexicon, split_sentences, tokenise};
+
+/// The classes of the cue list that mean something, in the order of their bits.
+pub const CUE_CLASSES: [&str; 7] = ["correction", "praise", "failure", "repetition", "doubt", "choice", "contrast"];
+const CORRECTION: u64 = 1;
+const PRAISE: u64 = 1 << 1;
+const FAILURE: u64 = 1 << 2;
+const REPETITION: u64 = 1 << 3;
+const DOUBT: u64 = 1 << 4;
+const CHOICE: u64 = 1 << 5;
+const CONTRAST: u64 = 1 << 6;
+
+/// The reactions that a prompt shows. They feed feedback and habits, and queue nothing alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cues {
+    /// "no, use X", "I meant…", "that's wrong".
+    pub correction: bool,
+    /// "perfect", "exactly right", "nailed it".
+    pub praise: bool,
+    /// "doesn't work", "still failing".
+    pub failure: bool,
+    /// "again:", "I told you", "how many times".
+    pub repetition: bool,
+}
+
+/// Scans the user's own words for cues.
+pub fn cues(own_words: &str) -> Cues {
+    let lexicon = Lexicon::new(include_bytes!("../../data/scorer/cues.fst")).expect("the trainer wrote this file");
+    let mut found = 0;
+    for sentence in split_sentences(own_words) {
+        // "not perfect" and "make sure it works" praise nothing, and neither does a question.
+        let mut doubted = sentence.ends_with(['?', '？']);
+        let mut wants_one = false;
+        for token in tokenise(sentence, &lexicon) {
+            found |= token.classes & if doubted { !PRAISE } else { !0 };
+            doubted |= token.classes & DOUBT != 0;
+            // "use X, not Y"
+            if wants_one && token.classes & CONTRAST != 0 {
+                found |= CORRECTION;
+            }
+            wants_one |= token.classes & CHOICE != 0;
+        }
+    }
+    Cues {
+        correction: found & CORRECTION != 0,
+        praise: found & PRAISE != 0,
+        failure: found & FAILURE != 0,
+        repetition: found & REPETITION != 0,
+    }
+}

@@ -1,0 +1,136 @@
+//! Cuts a sentence into lower-case words and pauses, in any script, and marks each with its word classes.
+
+use std::ops::Range;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Lexicon;
+
+/// A word, one character of a script without spaces, or a pause such as a comma.
+#[derive(Clone, Debug)]
+pub struct Token {
+    /// Where it stands in the sentence.
+    pub(super) bytes: Range<usize>,
+    /// A hash of its normal form.
+    pub(super) word: u64,
+    /// The classes of the phrase that starts here, one bit each.
+    pub(in crate::signals) classes: u64,
+    /// It continues a phrase that an earlier token started.
+    pub(super) continues: bool,
+    pub(super) is_pause: bool,
+    /// Tells "stop adding" from "stop docker".
+    pub(super) ends_in_ing: bool,
+}
+
+/// The form in which phrases are looked up: each token in lower case, followed by a space.
+pub fn normalise(text: &str) -> String {
+    let mut normal = String::new();
+    split(text, &mut normal, |_, _| {});
+    normal
+}
+
+pub(in crate::signals) fn tokenise(sentence: &str, lexicon: &Lexicon) -> Vec<Token> {
+    let mut normal = String::with_capacity(sentence.len() + 16);
+    let mut places = Vec::with_capacity(sentence.len() / 4 + 1);
+    normal.push_str(", ");
+    split(sentence, &mut normal, |bytes, at| places.push((bytes, at)));
+    normal.push_str(", ");
+
+    let normal = normal.as_bytes();
+    let mut phrase_end = 0;
+    let to_token = |(bytes, at): (Range<usize>, Range<usize>)| {
+        let word = &normal[at.clone()];
+        let continues = at.start < phrase_end;
+        let mut classes = 0;
+        if !continues {
+            let follows_pause = normal[at.start - 2] == b',';
+            let length;
+            (length, classes) = lexicon.longest(&normal[at.start..], follows_pause);
+            phrase_end = at.start + length;
+        }
+        Token {
+            bytes,
+            word: xxh3_64(word),
+            classes,
+            continues,
+            is_pause: word == b",",
+            ends_in_ing: word.ends_with(b"ing"),
+        }
+    };
+    places.into_iter().map(to_token).collect()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Letter,
+    Alone,
+    Pause,
+    Question,
+    Gap,
+}
+
+/// Appends each token to `normal`, and reports where it stands in `text` and in `normal`.
+fn split(text: &str, normal: &mut String, mut found: impl FnMut(Range<usize>, Range<usize>)) {
+    let mut chars = text.char_indices().peekable();
+    while let Some((start, first)) = chars.next() {
+        let (from, mut end) = (normal.len(), start + first.len_utf8());
+        match kind(first, &text[end..]) {
+            Kind::Gap => continue,
+            Kind::Pause if normal.ends_with(", ") => continue,
+            Kind::Pause => normal.push(','),
+            Kind::Question => normal.push('?'),
+            Kind::Alone => normal.push(first),
+            Kind::Letter => {
+                push_letter(normal, first);
+                while let Some((at, c)) = chars.next_if(|&(_, c)| is_apostrophe(c) || kind(c, "") == Kind::Letter) {
+                    if !is_apostrophe(c) {
+                        push_letter(normal, c);
+                        end = at + c.len_utf8();
+                    }
+                }
+            }
+        }
+        found(start..end, from..normal.len());
+        normal.push(' ');
+    }
+}
+
+/// All numbers read alike, and common accents are dropped because people type with and without them.
+fn push_letter(normal: &mut String, c: char) {
+    if c.is_ascii_digit() {
+        if !normal.ends_with('0') {
+            normal.push('0');
+        }
+    } else if c.is_ascii() {
+        normal.push(c.to_ascii_lowercase());
+    } else {
+        normal.extend(c.to_lowercase().map(|c| match c {
+            'á' | 'à' | 'â' | 'ã' => 'a',
+            'é' | 'è' | 'ê' => 'e',
+            'í' | 'ì' | 'î' => 'i',
+            'ó' | 'ò' | 'ô' | 'õ' => 'o',
+            'ú' | 'ù' | 'û' => 'u',
+            'ç' => 'c',
+            'ё' => 'е',
+            c => c,
+        }));
+    }
+}
+
+fn is_apostrophe(c: char) -> bool {
+    matches!(c, '\'' | '’' | '´')
+}
+
+fn kind(c: char, rest: &str) -> Kind {
+    match c {
+        'a'..='z' | 'A'..='Z' | '0'..='9' => Kind::Letter,
+        ',' | '，' | '、' | '：' | '—' | '–' | '（' | '）' => Kind::Pause,
+        ':' | '-' if rest.is_empty() || rest.starts_with(' ') => Kind::Pause,
+        '?' | '？' | '¿' => Kind::Question,
+        '\0'..='\u{7f}' => Kind::Gap,
+        // Kana, Han and Hangul.
+        '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' => Kind::Alone,
+        _ if c.is_alphanumeric() => Kind::Letter,
+        _ => Kind::Gap,
+    }
+}

@@ -1,0 +1,68 @@
+//! The trained weights: a hash table that is read where it lies, and holds no words.
+
+use std::ops::Range;
+
+use super::{Sentence, features};
+
+/// A weight is stored as a 16-bit count of these.
+const STEP: f32 = 1.0 / 1024.0;
+
+/// An eight-byte stamp, then slots of a 16-bit tag (0 if empty) and a 16-bit weight, all little-endian.
+pub struct Weights<'a> {
+    stamp: &'a [u8; 8],
+    slots: &'a [[u8; 4]],
+}
+
+impl<'a> Weights<'a> {
+    /// Reads what [`Weights::encode`] wrote.
+    pub fn new(bytes: &'a [u8]) -> Option<Self> {
+        let (stamp, slots) = bytes.split_first_chunk()?;
+        Some(Self { stamp, slots: slots.as_chunks().0 })
+    }
+
+    /// The weights that the scorer ships with.
+    pub fn shipped() -> Self {
+        Self::new(include_bytes!("../../../data/scorer/weights.bin")).expect("the trainer wrote this file")
+    }
+
+    /// Lays out a table for these keys and weights. `stamp` says what it was trained on.
+    pub fn encode(stamp: u64, weights: &[(u64, f32)]) -> Vec<u8> {
+        // Half empty, so that the search for an absent key ends soon.
+        let mut slots = vec![[0; 4]; weights.len() * 2 + 1];
+        for &(key, weight) in weights {
+            let free = probe(key, slots.len()).find(|&at| slots[at] == [0; 4]).expect("half the slots stay free");
+            slots[free][..2].copy_from_slice(&tag(key));
+            slots[free][2..].copy_from_slice(&((weight / STEP).round() as i16).to_le_bytes());
+        }
+        [&stamp.to_le_bytes(), slots.as_flattened()].concat()
+    }
+
+    /// The stamp given to [`Weights::encode`].
+    pub fn stamp(&self) -> u64 {
+        u64::from_le_bytes(*self.stamp)
+    }
+
+    /// How much a span sounds like a lasting preference, from 0 to 1.
+    pub fn score(&self, sentence: &Sentence, span: Range<usize>) -> f32 {
+        let mut sum = 0.0;
+        features(sentence, span, |key, value| sum += self.weight(key) * value);
+        1.0 / (1.0 + (-sum).exp())
+    }
+
+    fn weight(&self, key: u64) -> f32 {
+        probe(key, self.slots.len())
+            .map(|at| self.slots[at])
+            .take_while(|slot| slot[..2] != [0; 2])
+            .find(|slot| slot[..2] == tag(key))
+            .map_or(0.0, |slot| f32::from(i16::from_le_bytes([slot[2], slot[3]])) * STEP)
+    }
+}
+
+fn tag(key: u64) -> [u8; 2] {
+    (key as u16).max(1).to_le_bytes()
+}
+
+fn probe(key: u64, slots: usize) -> impl Iterator<Item = usize> {
+    let home = (((key >> 32) * slots as u64) >> 32) as usize;
+    (home..slots).chain(0..home)
+}

@@ -1,0 +1,124 @@
+//! What is queued, what is not, and which words are quoted.
+
+use habitual_core::signals::{MAX_SENTENCE_CHARS, QUEUE, SHORTLIST, best_clause, lasting_clauses, own_words};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn score(prompt: &str) -> f32 {
+    best_clause(&own_words(prompt)).map_or(0.0, |clause| clause.score)
+}
+
+#[track_caller]
+fn assert_all(prompts: &[&str], holds: impl Fn(f32) -> bool) {
+    let misses: Vec<_> =
+        prompts.iter().map(|prompt| (prompt, score(prompt))).filter(|(_, score)| !holds(*score)).collect();
+    assert!(misses.is_empty(), "{misses:#?}");
+}
+
+#[test]
+fn lasting_preferences_are_queued() {
+    let prompts = [
+        "use pnpm not npm",
+        "Always run the tests before committing",
+        "Don’t mock the database in tests",
+        "can you stop adding Co-Authored-By lines?",
+        "Looks good. But never edit generated files by hand",
+        "no default exports in this package",
+        "/srv/app/conf is off limits, always edit conf.local",
+        "앞으로 커밋 메시지는 영어로 작성해줘",
+        "以后提交前先跑测试",
+        "今後はyarnではなくbunを使ってください",
+        "use the tracker CLI, not curl",
+        "always use ruff, not black",
+        "always use black, not ruff",
+        "use pnpm, not npm, in this repo",
+    ];
+    assert_all(&prompts, |score| score >= QUEUE);
+}
+
+#[test]
+fn unknown_names_do_not_hide_a_preference() {
+    let prompts = [
+        "use zorblax not quuxly",
+        "use tool17, not tool18",
+        "always use frob_v2.1, not frob-legacy",
+        "always use helper42 for module 7",
+        "never touch blorp/zib.cfg",
+        "never call wibble() from grommet_3",
+        "stop adding flumps to the snerds",
+    ];
+    assert_all(&prompts, |score| score >= QUEUE);
+}
+
+#[test]
+fn one_off_requests_and_pleasantries_are_not_queued() {
+    let prompts = [
+        "no problem, go ahead",
+        "never mind",
+        "stop the dev server",
+        "don't commit yet",
+        "lovely, next do the footer",
+        "No tests found in src/",
+        "never mind the tests",
+        "run the tests",
+        "commit this",
+        "thanks!",
+    ];
+    assert_all(&prompts, |score| score < QUEUE);
+}
+
+#[test]
+fn a_bare_redirection_is_shortlisted_so_that_repeats_can_be_counted() {
+    assert_all(&["no, go through the tracker CLI", "again: tracker CLI please"], |score| score >= SHORTLIST);
+}
+
+#[test]
+fn the_focus_is_the_part_that_carries_the_preference() {
+    for (prompt, focus) in [
+        ("add the login page and use pnpm, not npm", "use pnpm, not npm"),
+        ("Looks good. But never edit generated files by hand.", "never edit generated files by hand"),
+        (
+            "fix the header, and before you commit, always run lint and tests",
+            "before you commit, always run lint and tests",
+        ),
+        ("don't use npm, use pnpm", "don't use npm, use pnpm"),
+        ("- never run `git add .`", "never run `git add .`"),
+        ("修复登录页面的问题，以后提交前先跑测试", "以后提交前先跑测试"),
+    ] {
+        assert_eq!(lasting_clauses(prompt)[0].focus, focus);
+    }
+}
+
+#[test]
+fn up_to_three_different_sentences_are_given_best_first() {
+    let clauses = lasting_clauses(
+        "Fix the footer. Never push to main. Never push to main. Always answer in English. \
+         From now on use uv, not pip. Never add emojis to commits.",
+    );
+    assert_eq!(clauses.len(), 3);
+    assert!(clauses.is_sorted_by(|a, b| a.score >= b.score && a.sentence != b.sentence));
+    assert!(clauses.iter().all(|clause| clause.score >= QUEUE));
+    assert_eq!(lasting_clauses("fix the footer"), []);
+    assert_eq!(best_clause(" ... "), None);
+}
+
+#[test]
+fn a_long_sentence_is_cut_around_its_focus() {
+    let task = "fix the button on the page, ".repeat(30);
+    let clause = &lasting_clauses(&format!("{task}never push to main, {task}"))[0];
+    assert_eq!(clause.focus, "never push to main");
+    assert!(clause.sentence.contains("page, never push to main, fix"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_clause_quotes_the_text_within_the_limit(text in "(never |use |and |not |when |以后|[,.?:'\n -]|\\PC{1,9}){0,150}") {
+        if let Some(clause) = best_clause(&text) {
+            prop_assert!(text.contains(&clause.sentence) && clause.sentence.contains(&clause.focus));
+            prop_assert!(!clause.focus.is_empty() && clause.sentence.chars().count() <= MAX_SENTENCE_CHARS);
+            prop_assert!((0.0..=1.0).contains(&clause.score));
+        }
+    }
+}
