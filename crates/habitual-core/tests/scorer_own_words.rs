@@ -17,6 +17,7 @@ fn what_the_user_did_not_type_is_left_out() {
         "<!-- habitual:begin -->\n- never push\n<!-- habitual:end -->",
         "```text\nnever push <habitual>\n```",
         "````\n```\nnever push\n```\n````",
+        "```\nprint(\"```\")\nnever push\n```",
         "~~~\nnever push\n~~~",
         "  > never push",
         "> never ```push``` to main",

@@ -12,6 +12,9 @@ const DOUBT: u64 = 1 << 4;
 const CHOICE: u64 = 1 << 5;
 const CONTRAST: u64 = 1 << 6;
 
+/// Further than this many tokens from "use", a "not" is about something else.
+const CONTRAST_REACH: usize = 7;
+
 /// The reactions that a prompt shows. They feed feedback and habits, and queue nothing alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cues {
@@ -32,15 +35,17 @@ pub fn cues(own_words: &str) -> Cues {
     for sentence in split_sentences(own_words) {
         // "not perfect" and "make sure it works" praise nothing, and neither does a question.
         let mut doubted = sentence.ends_with(['?', '？']);
-        let mut wants_one = false;
-        for token in tokenise(sentence, &lexicon) {
+        let mut choice_at = None;
+        for (at, token) in tokenise(sentence, &lexicon).iter().enumerate() {
             found |= token.classes & if doubted { !PRAISE } else { !0 };
             doubted |= token.classes & DOUBT != 0;
             // "use X, not Y"
-            if wants_one && token.classes & CONTRAST != 0 {
+            if token.classes & CONTRAST != 0 && choice_at.is_some_and(|choice| at - choice <= CONTRAST_REACH) {
                 found |= CORRECTION;
             }
-            wants_one |= token.classes & CHOICE != 0;
+            if token.classes & CHOICE != 0 {
+                choice_at = Some(at);
+            }
         }
     }
     Cues {

@@ -24,6 +24,8 @@ const FOREIGN_TAGS: &[&str] = &[
     "session-start-hook",
     "environment_",
 ];
+/// Spares the tags of a pasted web page the search through that list.
+const MIN_TAG_LENGTH: usize = 7;
 const BRIEF_BEGIN: &str = "<!-- habitual:begin";
 const BRIEF_END: &str = "<!-- habitual:end";
 const PLACEHOLDERS: &[&str] = &["[Pasted text #", "[...Truncated text #", "[Image #"];
@@ -138,7 +140,8 @@ fn outside_blocks(text: &str) -> Vec<&str> {
         } else {
             None
         };
-        at = start + length.unwrap_or(1);
+        // Of a run of marks that opens nothing, only the last may yet open a tag.
+        at = start + length.unwrap_or_else(|| (run_length(rest.as_bytes()) - 1).max(1));
         if length.is_some() {
             pieces.push(&text[piece_start..start]);
             piece_start = at;
@@ -164,8 +167,8 @@ fn tag_block(text: &str) -> Option<Block> {
 fn closer_of(text: &str) -> Option<String> {
     let name_length = text[1..].bytes().take_while(|b| b.is_ascii_lowercase() || matches!(b, b'-' | b'_')).count();
     let (name, rest) = text[1..].split_at(name_length);
-    let is_foreign =
-        FOREIGN_TAGS.iter().any(|&tag| name == tag || (tag.ends_with(['-', '_']) && name.starts_with(tag)));
+    let is_foreign = name.len() >= MIN_TAG_LENGTH
+        && FOREIGN_TAGS.iter().any(|&tag| name == tag || (tag.ends_with(['-', '_']) && name.starts_with(tag)));
     if !is_foreign || !rest.starts_with(['>', ' ', '\n']) {
         return None;
     }
@@ -177,11 +180,23 @@ fn closer_of(text: &str) -> Option<String> {
     Some(format!("</{name}{}", id.unwrap_or_default()))
 }
 
-/// A fence runs to the next run of its marks that is as long, or else to the end.
+/// A fence runs to the next run of its marks that is as long, or else to the end. Past its first line, marks that
+/// cling to what follows are code: a nested "```js", or a string.
 fn fence_length(text: &[u8]) -> usize {
-    let run = |from: usize| from + text[from..].iter().take_while(|&&b| b == text[0]).count();
-    let opening = run(0);
-    memmem::find(&text[opening..], &text[..opening]).map_or(text.len(), |at| run(opening + at))
+    let opening = run_length(text);
+    let (mut from, mut is_inline) = (opening, true);
+    while let Some(found) = memmem::find(&text[from..], &text[..opening]) {
+        is_inline &= memchr(b'\n', &text[from..from + found]).is_none();
+        from += found + run_length(&text[from + found..]);
+        if is_inline || text.get(from).is_none_or(u8::is_ascii_whitespace) {
+            return from;
+        }
+    }
+    text.len()
+}
+
+fn run_length(text: &[u8]) -> usize {
+    text.iter().take_while(|&&byte| byte == text[0]).count()
 }
 
 fn boundary_before(text: &str, at: usize) -> usize {

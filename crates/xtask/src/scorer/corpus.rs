@@ -14,6 +14,8 @@ pub type Span = Vec<(u64, f32)>;
 /// A text whose label says whether any of its spans is a rule.
 pub struct Example {
     pub is_rule: bool,
+    /// It has blanks for names, and so stands for many texts.
+    pub is_form: bool,
     pub spans: Vec<Span>,
 }
 
@@ -37,7 +39,14 @@ impl Example {
                 spans.push(span);
             }
         }
-        Self { is_rule, spans }
+        Self { is_rule, is_form: false, spans }
+    }
+
+    /// Keeps the features that do not depend on what fills the blanks.
+    fn from_form(is_rule: bool, form: &str, lexicon: &Lexicon) -> Self {
+        let [mut example, other] = ["qa", "qb"].map(|name| Self::new(is_rule, &form.replace('_', name), lexicon));
+        example.spans.iter_mut().for_each(|span| span.retain(|&(key, _)| other.keys().any(|shared| shared == key)));
+        Self { is_form: true, ..example }
     }
 
     pub fn keys(&self) -> impl Iterator<Item = u64> {
@@ -53,9 +62,10 @@ pub fn written(lexicon: &Lexicon) -> Result<Vec<Example>> {
     paths.sort();
     let mut examples = Vec::new();
     for path in paths {
+        let describe = if path.ends_with("forms.tsv") { Example::from_form } else { Example::new };
         for (place, line) in super::data_lines(&path)? {
             match line.split_once('\t') {
-                Some((label @ ("rule" | "none"), text)) => examples.push(Example::new(label == "rule", text, lexicon)),
+                Some((label @ ("rule" | "none"), text)) => examples.push(describe(label == "rule", text, lexicon)),
                 _ => bail!("{place}: expected `rule` or `none`, a tab and the text"),
             }
         }

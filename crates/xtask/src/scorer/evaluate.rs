@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use habitual_core::signals::scorer::Lexicon;
 use habitual_core::signals::{Cues, QUEUE, SHORTLIST, cues};
+use serde_json::json;
 
 use super::corpus::{self, Prompt};
 use super::model::{self, logit_of};
@@ -20,6 +21,9 @@ pub struct Evaluation {
     /// Fit and calibrate on all of --prompts, and measure on these, by other authors
     #[arg(long, value_name = "FILE")]
     held_out: Option<PathBuf>,
+    /// Also write each measured prompt with its log odds, as JSON Lines, to study the errors
+    #[arg(long, value_name = "FILE")]
+    scores: Option<PathBuf>,
 }
 
 /// A prompt with the log odds that it got.
@@ -35,7 +39,7 @@ impl Evaluation {
         let Some(held_out) = &self.held_out else {
             let scored = model::out_of_fold(&written, &real);
             let (queue, shortlist) = model::thresholds(&scored).unwrap_or_default();
-            return report(scored, queue, shortlist);
+            return self.report(scored, queue, shortlist);
         };
         let held_out = corpus::real(held_out, &lexicon)?;
         let is_seen = |prompt: &Prompt| real.iter().any(|seen| seen.author == prompt.author);
@@ -43,11 +47,23 @@ impl Evaluation {
         let model = model::calibrated(&written, &real);
         let scored =
             held_out.iter().filter(|prompt| prompt.is_random).map(|prompt| (prompt, model.logit(&prompt.example)));
-        report(scored.collect(), logit_of(QUEUE), logit_of(SHORTLIST))
+        self.report(scored.collect(), logit_of(QUEUE), logit_of(SHORTLIST))
+    }
+
+    fn report(&self, scored: Vec<Scored>, queue: f32, shortlist: f32) -> Result<()> {
+        if let Some(path) = &self.scores {
+            let line = |(prompt, logit): &Scored| {
+                let row =
+                    json!({"author": prompt.author, "label": prompt.label, "logit": logit, "text": prompt.own_words});
+                format!("{row}\n")
+            };
+            fs_err::write(path, scored.iter().map(line).collect::<String>())?;
+        }
+        print_figures(scored, queue, shortlist)
     }
 }
 
-fn report(scored: Vec<Scored>, queue: f32, shortlist: f32) -> Result<()> {
+fn print_figures(scored: Vec<Scored>, queue: f32, shortlist: f32) -> Result<()> {
     let rules = scored.iter().filter(|(prompt, _)| prompt.example.is_rule).count();
     ensure!(rules > 0, "no prompt has both `\"sample\": \"random\"` and `\"label\": \"rule\"`");
     let mut by_author = BTreeMap::<&str, Vec<Scored>>::new();

@@ -9,7 +9,8 @@ pub struct Bag {
 
 const ROUNDS: i32 = 150;
 const RATE: f32 = 0.15;
-const L2: f32 = 0.33;
+const L2: f32 = 0.2;
+const SHARPNESS: f32 = 3.0;
 
 /// Minimises the weighted log loss with an L2 penalty, by full-batch Adam. The same bags give the same weights.
 pub fn fit(bags: &[Bag], columns: usize) -> Vec<f32> {
@@ -29,15 +30,17 @@ pub fn fit(bags: &[Bag], columns: usize) -> Vec<f32> {
     weights
 }
 
-/// The odds of a bag are the sum of its spans' odds: a smooth stand-in for "its best span decides".
+/// A bag's log odds are a soft maximum of its spans': the best span decides, and those close to it also learn.
 fn add_gradient(bag: &Bag, weights: &[f32], gradient: &mut [f32]) {
-    let logit =
-        |span: &Vec<(u32, f32)>| span.iter().map(|&(column, value)| weights[column as usize] * value).sum::<f32>();
-    let odds: Vec<f32> = bag.spans.iter().map(|span| logit(span).clamp(-30.0, 30.0).exp()).collect();
-    let total: f32 = odds.iter().sum();
-    let error = bag.weight * (total / (1.0 + total) - f32::from(u8::from(bag.is_rule)));
-    for (span, odds) in bag.spans.iter().zip(odds) {
-        let share = error * odds / total;
-        span.iter().for_each(|&(column, value)| gradient[column as usize] += share * value);
+    let logit = |span: &Vec<(u32, f32)>| span.iter().map(|&(column, value)| weights[column as usize] * value).sum();
+    let logits: Vec<f32> = bag.spans.iter().map(logit).collect();
+    let best = logits.iter().copied().fold(f32::MIN, f32::max);
+    let share = |logit: f32| ((logit - best) * SHARPNESS).exp();
+    let total: f32 = logits.iter().copied().map(share).sum();
+    let probability = 1.0 / (1.0 + (-best - total.ln() / SHARPNESS).exp());
+    let error = bag.weight * (probability - f32::from(u8::from(bag.is_rule)));
+    for (span, logit) in bag.spans.iter().zip(logits) {
+        let slope = error * share(logit) / total;
+        span.iter().for_each(|&(column, value)| gradient[column as usize] += slope * value);
     }
 }

@@ -11,11 +11,12 @@ use super::fit::{Bag, fit};
 /// A feature that only real prompts have is kept if this many authors use it, so the model holds nobody's own words.
 const MIN_AUTHORS: usize = 3;
 const WRITTEN_WEIGHT: f32 = 2.0;
-const REAL_RULE_WEIGHT: f32 = 4.0;
+const FORM_WEIGHT: f32 = 12.0;
+const REAL_RULE_WEIGHT: f32 = 6.0;
 /// People repeat themselves, so an author's rules together count as at most this many.
 const MAX_RULES_PER_AUTHOR: f32 = 4.0;
-/// Smaller weights are dropped, which keeps the table within a few pages.
-const MIN_WEIGHT: f32 = 0.05;
+/// Smaller weights are dropped, which keeps the table near 300 KB.
+const MIN_WEIGHT: f32 = 0.1;
 const FOLDS: usize = 5;
 const QUEUED_SHARE: f32 = 0.04;
 const SHORTLISTED_SHARE: f32 = 0.20;
@@ -42,7 +43,8 @@ impl Model {
                 1.0
             }
         };
-        let written = written.iter().map(|example| bag(example, WRITTEN_WEIGHT));
+        let written =
+            written.iter().map(|example| bag(example, if example.is_form { FORM_WEIGHT } else { WRITTEN_WEIGHT }));
         let bags: Vec<Bag> = written.chain(real.iter().map(|prompt| bag(&prompt.example, weight_of(prompt)))).collect();
         let weights = fit(&bags, keys.len());
         Self(keys.into_iter().zip(weights).filter(|(_, weight)| weight.abs() >= MIN_WEIGHT).collect())
@@ -103,4 +105,29 @@ fn allowed_keys(written: &[Example], real: &[&Prompt]) -> BTreeSet<u64> {
     }
     let common = authors.into_iter().filter(|(_, authors)| authors.len() >= MIN_AUTHORS).map(|(key, _)| key);
     written.iter().flat_map(Example::keys).chain(common).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn example(is_rule: bool, key: u64) -> Example {
+        Example { is_rule, is_form: false, spans: vec![vec![(key, 1.0)]] }
+    }
+
+    #[test]
+    fn a_feature_is_learnt_only_from_written_examples_or_three_authors() {
+        let (written, common, private) = (1, 2, 3);
+        let said = [("a", common), ("b", common), ("c", common), ("a", private), ("a", private), ("b", private)];
+        let prompts = said.map(|(author, key)| Prompt {
+            author: author.to_owned(),
+            label: "rule".to_owned(),
+            is_random: true,
+            own_words: String::new(),
+            example: example(true, key),
+        });
+        let weights = Model::fit(&[example(false, written)], &prompts.each_ref()).into_weights();
+        let signs: Vec<_> = weights.iter().map(|&(key, weight)| (key, weight > 0.0)).collect();
+        assert_eq!(signs, [(written, false), (common, true)]);
+    }
 }

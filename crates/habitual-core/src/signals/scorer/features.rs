@@ -2,17 +2,25 @@
 
 use std::ops::Range;
 
-use super::sentence::{ROLES, Sentence};
+use super::Token;
+use super::sentence::{DIRECTS, ROLES, Sentence};
 
 #[derive(Clone, Copy)]
 enum Kind {
     Bias = 1,
-    Word,
-    WordPair,
-    Class,
+    /// One, two or three words in a row.
+    Words,
+    /// A word of a span that holds a directive.
+    Directed,
+    /// A class, at a value that ignores the span's length.
+    Present,
+    /// A class, or two anywhere in the span.
+    Classes,
+    /// A class of the first word.
     Opener,
-    ClassPair,
+    /// Two or three classes in a row.
     Shape,
+    /// A class in the rest of the sentence.
     Around,
 }
 
@@ -22,38 +30,41 @@ const OTHER: u64 = u64::MAX - 1;
 const PAUSE: u64 = u64::MAX - 2;
 const GERUND: u64 = u64::MAX - 3;
 
-/// Calls `emit` with the key and the value of each feature of `span`. Values shrink as the span grows, so that length
-/// alone earns nothing.
+/// Calls `emit` with the key and the value of each feature of `span`. Most values shrink as the span grows, so that
+/// length alone earns nothing.
 pub fn features(sentence: &Sentence, span: Range<usize>, mut emit: impl FnMut(u64, f32)) {
     let tokens = &sentence.tokens[span.clone()];
     let length = tokens.len() as f32 + 3.0;
-    let word_value = length.sqrt().recip();
-    let class_value = 0.7 * length.powf(-0.35);
-    emit(key(Kind::Bias, &[]), 1.0);
+    let (word_value, class_value) = (length.sqrt().recip(), length.powf(-0.35));
+    let all_classes = classes_of(tokens);
+    emit(bias_key(), 1.0);
 
-    let mut previous = EDGE;
-    for token in tokens {
-        emit(key(Kind::Word, &[token.word]), word_value);
-        emit(key(Kind::WordPair, &[previous, token.word]), word_value);
-        previous = token.word;
-    }
-    emit(key(Kind::WordPair, &[previous, EDGE]), word_value);
-
-    let classes = tokens.iter().fold(0, |all, token| all | token.classes) & !ROLES;
-    for class in bits(classes) {
-        emit(key(Kind::Class, &[class]), class_value);
-        bits(classes & ((1 << class) - 1)).for_each(|other| emit(key(Kind::ClassPair, &[class, other]), class_value));
-    }
-    bits(tokens[0].classes & !ROLES).for_each(|class| emit(key(Kind::Opener, &[class]), class_value));
-
-    let shapes = tokens.iter().filter(|token| !token.continues).map(|token| match token.classes & !ROLES {
-        0 if token.is_pause => PAUSE,
-        0 if token.ends_in_ing => GERUND,
-        0 => OTHER,
-        classes => classes.trailing_zeros().into(),
-    });
     let mut last = [EDGE; 2];
-    for shape in shapes.chain([EDGE]) {
+    for word in tokens.iter().map(|token| token.word).chain([EDGE]) {
+        emit(key(Kind::Words, &[last[1], word]), word_value);
+        if last[1] != EDGE {
+            emit(key(Kind::Words, &[last[0], last[1], word]), word_value);
+        }
+        last = [last[1], word];
+    }
+    for token in tokens {
+        emit(key(Kind::Words, &[token.word]), word_value);
+        // What a directive is about tells a way of working from a requirement of the product.
+        if all_classes & DIRECTS != 0 {
+            emit(key(Kind::Directed, &[token.word]), 0.7 * word_value);
+        }
+    }
+
+    let classes = all_classes & !ROLES;
+    for class in bits(classes) {
+        emit(key(Kind::Present, &[class]), 0.3);
+        emit(key(Kind::Classes, &[class]), 0.7 * class_value);
+        bits(classes & ((1 << class) - 1)).for_each(|other| emit(key(Kind::Classes, &[class, other]), class_value));
+    }
+    bits(tokens[0].classes & !ROLES).for_each(|class| emit(key(Kind::Opener, &[class]), 0.7 * class_value));
+
+    let mut last = [EDGE; 2];
+    for shape in tokens.iter().filter(|token| !token.continues).map(shape_of).chain([EDGE]) {
         if shape != last[1] {
             emit(key(Kind::Shape, &[last[1], shape]), word_value);
             emit(key(Kind::Shape, &[last[0], last[1], shape]), word_value);
@@ -61,9 +72,26 @@ pub fn features(sentence: &Sentence, span: Range<usize>, mut emit: impl FnMut(u6
         }
     }
 
-    let outside = sentence.tokens[..span.start].iter().chain(&sentence.tokens[span.end..]);
-    let around = outside.fold(0, |all, token| all | token.classes) & !ROLES;
-    bits(around).for_each(|class| emit(key(Kind::Around, &[class]), 0.15));
+    let around = classes_of(&sentence.tokens[..span.start]) | classes_of(&sentence.tokens[span.end..]);
+    bits(around & !ROLES).for_each(|class| emit(key(Kind::Around, &[class]), 0.1));
+}
+
+/// The feature that every span has.
+pub fn bias_key() -> u64 {
+    key(Kind::Bias, &[])
+}
+
+fn classes_of(tokens: &[Token]) -> u64 {
+    tokens.iter().fold(0, |all, token| all | token.classes)
+}
+
+fn shape_of(token: &Token) -> u64 {
+    match token.classes & !ROLES {
+        0 if token.is_pause => PAUSE,
+        0 if token.ends_in_ing => GERUND,
+        0 => OTHER,
+        classes => classes.trailing_zeros().into(),
+    }
 }
 
 fn bits(mut set: u64) -> impl Iterator<Item = u64> {
@@ -80,9 +108,4 @@ fn key(kind: Kind, parts: &[u64]) -> u64 {
         product as u64 ^ (product >> 64) as u64
     };
     mix(parts.iter().fold(mix(kind as u64), |hash, part| mix(hash ^ part)))
-}
-
-/// The feature that every span has.
-pub fn bias_key() -> u64 {
-    key(Kind::Bias, &[])
 }

@@ -75,11 +75,19 @@ fn split(text: &str, normal: &mut String, mut found: impl FnMut(Range<usize>, Ra
     while let Some((start, first)) = chars.next() {
         let (from, mut end) = (normal.len(), start + first.len_utf8());
         match kind(first, &text[end..]) {
+            // Chinese and Japanese need no spaces, so one between their characters is a pause.
+            Kind::Gap
+                if first.is_whitespace()
+                    && text[..start].ends_with(is_spaceless)
+                    && text[end..].starts_with(is_spaceless) =>
+            {
+                normal.push(',')
+            }
             Kind::Gap => continue,
             Kind::Pause if normal.ends_with(", ") => continue,
             Kind::Pause => normal.push(','),
             Kind::Question => normal.push('?'),
-            Kind::Alone => normal.push(first),
+            Kind::Alone => normal.push_str(simplified(&text[start..end], first)),
             Kind::Letter => {
                 push_letter(normal, first);
                 while let Some((at, c)) = chars.next_if(|&(_, c)| is_apostrophe(c) || kind(c, "") == Kind::Letter) {
@@ -117,8 +125,28 @@ fn push_letter(normal: &mut String, c: char) {
     }
 }
 
+/// Reads common traditional Chinese characters as their simplified forms, so that one set of examples serves both.
+fn simplified(text: &str, c: char) -> &str {
+    const TRADITIONAL: &str = concat!(
+        "請記這個們後時應該須準許絕對嚴規則範約習慣總統遠優儘盡歡確認問說語體簡潔覆復註釋測試檔寫碼",
+        "執環變為麼嗎沒還錯誤敗顯鈕頁點擊戶現暫幫動換刪將來從開當與過給讓會無務證別項設數據庫實產繼",
+        "續檢題",
+    );
+    const SIMPLIFIED: &str = concat!(
+        "请记这个们后时应该须准许绝对严规则范约习惯总统远优尽尽欢确认问说语体简洁复复注释测试档写码",
+        "执环变为么吗没还错误败显钮页点击户现暂帮动换删将来从开当与过给让会无务证别项设数据库实产继",
+        "续检题",
+    );
+    TRADITIONAL.find(c).map_or(text, |at| &SIMPLIFIED[at..at + text.len()])
+}
+
 fn is_apostrophe(c: char) -> bool {
     matches!(c, '\'' | '’' | '´')
+}
+
+/// Kana and Han.
+fn is_spaceless(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
 }
 
 fn kind(c: char, rest: &str) -> Kind {
@@ -128,8 +156,9 @@ fn kind(c: char, rest: &str) -> Kind {
         ':' | '-' if rest.is_empty() || rest.starts_with(' ') => Kind::Pause,
         '?' | '？' | '¿' => Kind::Question,
         '\0'..='\u{7f}' => Kind::Gap,
-        // Kana, Han and Hangul.
-        '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' => Kind::Alone,
+        // Korean has spaces, but its words carry their endings, so its syllables are better features.
+        '가'..='힣' => Kind::Alone,
+        _ if is_spaceless(c) => Kind::Alone,
         _ if c.is_alphanumeric() => Kind::Letter,
         _ => Kind::Gap,
     }
