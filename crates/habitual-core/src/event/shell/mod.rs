@@ -1,13 +1,36 @@
 //! What a shell line would run, read and write, worked out from its text alone.
+//!
+//! `outline` lifts quotes, expansions and heredocs out of the line, `syntax` parses what is left, and `reader` follows
+//! the tree as bash would, running nothing. Where the text cannot tell which way a branch goes, both ways are read.
 
 mod arguments;
-mod walk;
+mod braces;
+mod builtins;
+mod compound;
+mod escapes;
+mod expand;
+mod files;
+mod find;
+mod limits;
+mod options;
+mod outline;
+mod output;
+mod paths;
+mod proof;
+mod reader;
+mod sed;
+mod simple;
+mod syntax;
+mod wrappers;
 
 use camino::Utf8PathBuf;
 
-/// Reads a bash line.
+/// Stands for the repository's top folder at the start of a path or a `dir`, however the line asked git for it.
+pub const REPOSITORY_ROOT: &str = "$(git rev-parse --show-toplevel)";
+
+/// Reads a bash line. Past 4 MiB, 1,000 commands, 32 nested expansions or 128 compound commands it is `unreadable`.
 pub fn read(line: &str) -> Script {
-    walk::read(line)
+    reader::read(line)
 }
 
 /// Whether the line holds `program` as a word once quotes and backslashes are removed. For lines that cannot be read.
