@@ -1,21 +1,30 @@
 //! Takes secrets out of text before it is stored or shown.
+//!
+//! `formats` finds the secrets that can be told by their shape, and `context` those that only the words around them
+//! give away.
+
+mod context;
+mod formats;
+mod values;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use redact_secret::{DetectorRegistry, run_detector_pipeline};
-
 const MARK: &str = "[redacted]";
 
-/// Replaces each secret with `[redacted]`.
+/// Replaces each secret with `[redacted]`. Text that cannot be checked is replaced whole.
 pub fn redact(text: &str) -> Cow<'_, str> {
-    let secrets = secrets(text);
-    if secrets.is_empty() {
-        return Cow::Borrowed(text);
+    // Taking one secret out can bring another into view.
+    const PASSES: usize = 4;
+    let mut text = Cow::Borrowed(text);
+    for _ in 0..PASSES {
+        let secrets = secrets(&text);
+        if secrets.is_empty() {
+            return text;
+        }
+        text = Cow::Owned(replace(&text, secrets));
     }
-    let mut clean = text.to_owned();
-    secrets.into_iter().rev().for_each(|secret| clean.replace_range(secret, MARK));
-    Cow::Owned(clean)
+    Cow::Borrowed(MARK)
 }
 
 /// Whether [`redact`] would change the text.
@@ -24,8 +33,27 @@ pub fn has_secret(text: &str) -> bool {
 }
 
 fn secrets(text: &str) -> Vec<Range<usize>> {
-    match DetectorRegistry::with_built_in([]).and_then(|registry| run_detector_pipeline(text, &registry)) {
-        Ok(found) => found.iter().map(|finding| finding.range().start()..finding.range().end()).collect(),
-        Err(_) => std::iter::once(0..text.len()).collect(),
+    let mut secrets = context::secrets(text);
+    secrets.extend(formats::secrets(text));
+    secrets.retain(|secret| !secret.is_empty() && !is_marked(text, secret));
+    secrets
+}
+
+fn is_marked(text: &str, secret: &Range<usize>) -> bool {
+    let mut starts = secret.end.saturating_sub(MARK.len())..=secret.start;
+    starts.any(|start| text.as_bytes()[start..].starts_with(MARK.as_bytes()))
+}
+
+fn replace(text: &str, mut secrets: Vec<Range<usize>>) -> String {
+    secrets.sort_by_key(|secret| secret.start);
+    let mut clean = String::with_capacity(text.len());
+    let mut done = 0;
+    for secret in secrets {
+        if secret.start > done || done == 0 {
+            clean.push_str(&text[done..secret.start]);
+            clean.push_str(MARK);
+        }
+        done = done.max(secret.end);
     }
+    clean + &text[done..]
 }

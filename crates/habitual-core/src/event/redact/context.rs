@@ -1,0 +1,216 @@
+//! Secrets that the words before them give away: `--password=x`, `"token": "x"`, "the password is x".
+
+use std::ops::Range;
+
+use super::values::{self, Evidence, in_word, offset, range};
+
+/// What a name says of its value.
+#[derive(Clone, Copy, PartialEq)]
+enum Name {
+    /// Chosen by a person, so it can be any word.
+    Password,
+    /// Made by a machine.
+    Token,
+    /// `key`, `auth`: often something else.
+    Vague,
+}
+
+/// Words for "password" that are not ASCII. A first letter that may be a capital is left off.
+const OTHER_PASSWORDS: &str =
+    "ontraseña ароль asło ifre ifresi ösenord 密码 密碼 口令 パスワード 비밀번호 비번 암호 पासवर्ड khẩu";
+const OTHER_TOKENS: &str = "密钥 金鑰 令牌 トークン キー 토큰 키 окен люч chlüssel clé";
+
+/// Words between a name and its value.
+const LINKS: &str = "is was to be ist lautet est es é è är er to jest là это — है";
+const JOINED_LINKS: &str = "就是 是 为 為 改成 改为 は が 는 은 가 이";
+/// Words that start a phrase such as "for the staging database".
+const QUALIFIERS: &str = "for of on to i we you here should will für de du del do da pour para per voor от для";
+
+pub fn secrets(text: &str) -> Vec<Range<usize>> {
+    let mut secrets: Vec<Range<usize>> = Vec::new();
+    let mut password_option = None;
+    let mut previous = "";
+    for word in text.split(|c: char| !in_word(c)).filter(|word| !word.is_empty()) {
+        let start = offset(text, word);
+        if secrets.last().is_some_and(|secret| start < secret.end) {
+            continue;
+        }
+        let rest = &text[start + word.len()..];
+        let secret = match (word, password_option) {
+            ("mysql" | "mysqldump" | "mysqladmin" | "mariadb" | "sshpass" | "mongo" | "mongosh" | "login", _)
+            | ("curl" | "redis-cli" | "sqlcmd", _) => {
+                password_option = Some((word, start + values::glimpse(rest).find(['\n', ';', '|']).unwrap_or(256)));
+                None
+            }
+            (_, Some((program, end))) if word.starts_with('-') && start <= end + program.len() => {
+                program_option(program, word, &text[start..]).or_else(|| named(word, previous, rest))
+            }
+            _ => named(word, previous, rest),
+        };
+        secrets
+            .extend(secret.or_else(|| named_afterwards(word, &text[..start], rest)).map(|secret| range(text, secret)));
+        previous = word;
+    }
+    if !text.is_ascii() {
+        for (words, name) in [(OTHER_PASSWORDS, Name::Password), (OTHER_TOKENS, Name::Token)] {
+            for word in words.split(' ') {
+                let mut done = 0;
+                for (at, _) in text.match_indices(word) {
+                    if let Some(secret) = (at >= done).then(|| in_prose(name, &text[at + word.len()..])).flatten() {
+                        done = range(text, secret).end;
+                        secrets.push(range(text, secret));
+                    }
+                }
+            }
+        }
+    }
+    secrets
+}
+
+/// The secret in `rest`, if `word` names one.
+fn named<'t>(word: &str, previous: &str, rest: &'t str) -> Option<&'t str> {
+    if word.eq_ignore_ascii_case("bearer") {
+        return values::secret(rest.strip_prefix(' ')?, Evidence::Weak);
+    }
+    let name = name(word, previous)?;
+    let closed = rest.trim_start_matches(['"', '\'', '\\', ']', '`', '*']);
+    let spaced = closed.trim_start_matches([' ', '\t']);
+    let Some(value) = ["=>", ":=", "==", "=", ":"].iter().find_map(|sign| spaced.strip_prefix(sign)) else {
+        return match (word.starts_with("--"), name) {
+            (true, Name::Password | Name::Token) => values::secret(rest.strip_prefix(' ')?, Evidence::Fair),
+            _ => in_prose(name, closed),
+        };
+    };
+    let tight = closed.starts_with('=') && !value.starts_with(' ');
+    let value = value.trim_start_matches("** ").trim_start_matches([' ', '\t']);
+    if word.to_ascii_lowercase().ends_with("authorization") {
+        let (scheme, credentials) = values::glimpse(value).split_once(' ').unwrap_or_default();
+        let is_scheme = values::is_among(scheme.trim_start_matches(['"', '\'']), "basic bearer token bot apikey key");
+        return match is_scheme && !credentials.is_empty() {
+            true => values::secret(&value[scheme.len() + 1..], Evidence::Fair),
+            false => values::secret(value, Evidence::Weak),
+        };
+    }
+    let evidence = match name {
+        Name::Vague => Evidence::Faint,
+        _ if tight => Evidence::Strong,
+        Name::Password if value.starts_with(['"', '\'']) && !is_label(value) => Evidence::Strong,
+        Name::Password if !value.starts_with(['"', '\'']) => Evidence::Fair,
+        Name::Password | Name::Token => Evidence::Weak,
+    };
+    // `password=password` passes a variable.
+    values::secret(value, evidence).filter(|secret| *secret != word && !names_variable(secret))
+}
+
+/// `"password": "Enter your password"`.
+fn is_label(quoted: &str) -> bool {
+    let text = values::glimpse(&quoted[1..]).split(['"', '\'']).next().unwrap_or_default();
+    text == "Password" || text.contains(' ') && text.to_ascii_lowercase().contains("password")
+}
+
+fn names_variable(value: &str) -> bool {
+    let is_identifier = value.bytes().all(|byte| byte.is_ascii_alphabetic() || matches!(byte, b'_' | b'.'));
+    let last = value.rsplit('.').next().unwrap_or(value);
+    is_identifier
+        && (last != value
+            || value.contains('_')
+            || value.ends_with("Password")
+            || value.ends_with("Token")
+            || value.ends_with("Key"))
+        && name(last, "").is_some()
+}
+
+fn name(word: &str, previous: &str) -> Option<Name> {
+    let ends = |endings: &str| {
+        let tail = |length: usize| word.get(word.len().wrapping_sub(length)..);
+        endings.split(' ').any(|ending| tail(ending.len()).is_some_and(|tail| tail.eq_ignore_ascii_case(ending)))
+    };
+    let qualified_key = || {
+        let qualifier = word[..word.len() - 3].trim_end_matches(['_', '-']);
+        let qualifier =
+            if qualifier.is_empty() { previous } else { qualifier.rsplit(['_', '-']).next().unwrap_or(qualifier) };
+        values::is_among(
+            qualifier,
+            "api access secret private license licence signing encryption master account auth app",
+        )
+    };
+    // The last letter spares most words the comparisons.
+    match word.as_bytes().last()?.to_ascii_lowercase() {
+        b'd' if ends("password passwd wachtwoord _pwd") || word == "pwd" || word == "Pwd" => Some(Name::Password),
+        b'e' if ends("passphrase passcode") || word == "passe" && previous == "de" => Some(Name::Password),
+        b't' if ends("passwort kennwort") => Some(Name::Password),
+        b'a' if values::is_among(word, "senha contrasena parola") => Some(Name::Password),
+        b's' if ends("_pass --pass") => Some(Name::Password),
+        b'w' if ends("_pw") || word == "pw" => Some(Name::Password),
+        b'n' if ends("token") => Some(Name::Token),
+        b't' if ends("secret _pat") => Some(Name::Token),
+        b'y' if ends("key") => Some(if qualified_key() { Name::Token } else { Name::Vague }),
+        b's' | b'l' if ends("credentials credential creds") || word == "pass" => Some(Name::Token),
+        b'n' if ends("authorization session") => Some(Name::Vague),
+        b'h' | b'e' | b'g' | b'd' if ends("auth cookie signature sessionid") || word == "sig" => Some(Name::Vague),
+        _ => None,
+    }
+}
+
+/// "… is x", "… for the staging database is x", "…是x", or a value straight after the name.
+fn in_prose(name: Name, rest: &str) -> Option<&str> {
+    const QUALIFYING_WORDS: usize = 6;
+    let (linked, unlinked) = match name {
+        Name::Password => (Evidence::Fair, Evidence::Weak),
+        Name::Token => (Evidence::Weak, Evidence::Faint),
+        Name::Vague => (Evidence::Faint, Evidence::Faint),
+    };
+    let rest = rest.trim_start_matches(' ');
+    if let Some(value) = JOINED_LINKS.split(' ').chain([":", "：", "="]).find_map(|link| rest.strip_prefix(link)) {
+        return values::secret(value.trim_start_matches([' ', ':', '：']), linked);
+    }
+    let words = values::glimpse(rest).split(['\n', ',', ';']).next()?.split(' ');
+    let mut found = values::secret(rest, unlinked);
+    for (position, word) in words.take(QUALIFYING_WORDS).enumerate() {
+        let link = word.trim_end_matches(':');
+        if found.is_none() && (values::is_among(link, LINKS) || link != word && position > 0) {
+            let value = rest[offset(rest, word) + word.len()..].trim_start_matches([' ', ':']);
+            let value = ["now ", "still ", "just ", "always ", "set to "]
+                .iter()
+                .find_map(|filler| value.strip_prefix(filler))
+                .unwrap_or(value);
+            // "to" also starts a phrase: "send the password to support".
+            found =
+                values::secret(value, if matches!(link, "to" | "be") { linked.min(Evidence::Weak) } else { linked });
+        }
+        if position == 0 && !values::is_among(word, QUALIFIERS) || word.ends_with('.') {
+            break;
+        }
+    }
+    found.filter(|secret| !names_variable(secret))
+}
+
+/// "use x as the password".
+fn named_afterwards<'t>(word: &str, before: &'t str, rest: &str) -> Option<&'t str> {
+    if word != "as" && word != "is" {
+        return None;
+    }
+    let mut following = values::glimpse(rest).split(|c: char| !in_word(c)).filter(|word| !word.is_empty());
+    let noun = following.find(|word| !values::is_among(word, "the my our your a api admin root db"))?;
+    let evidence = if name(noun, "")? == Name::Password { Evidence::Weak } else { Evidence::Faint };
+    values::secret(before.strip_suffix(' ')?.rsplit(char::is_whitespace).next()?, evidence)
+}
+
+/// The short options that carry a password for one program only. `text` starts at the `option`.
+fn program_option<'t>(program: &str, option: &str, text: &'t str) -> Option<&'t str> {
+    let value = |name: &str| text.strip_prefix(name).map(|value| value.trim_start_matches([' ', '=']));
+    match program {
+        "curl" => {
+            let is_user = option == "--user" || !option.starts_with("--") && option.len() <= 5 && option.ends_with('u');
+            let pair = values::secret(value(if is_user { option } else { "-u" })?, Evidence::Strong)?;
+            // An API key may stand as the user, with no password.
+            let (user, password) = pair.split_once(':').or(values::is_random(pair).then_some((pair, "")))?;
+            Some(if password.is_empty() { user } else { password }).filter(|secret| !values::is_placeholder(secret))
+        }
+        "redis-cli" => values::secret(value("-a")?, Evidence::Strong),
+        "sqlcmd" => values::secret(value("-P")?, Evidence::Strong),
+        "sshpass" | "mongo" | "mongosh" | "login" => values::secret(value("-p")?, Evidence::Fair),
+        // For MySQL, a word after `-p ` is the database.
+        _ => values::secret(text.strip_prefix("-p")?, Evidence::Strong),
+    }
+}
