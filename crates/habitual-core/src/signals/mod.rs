@@ -4,7 +4,9 @@ mod clauses;
 mod cues;
 mod own_words;
 pub mod scorer;
+mod stance;
 
 pub use clauses::{Clause, MAX_SENTENCE_CHARS, QUEUE, SHORTLIST, best_clause, lasting_clauses};
 pub use cues::{CUE_CLASSES, Cues, cues};
 pub use own_words::{MAX_OWN_CHARS, own_words};
+pub use stance::{Relation, Stance, StanceIndex};

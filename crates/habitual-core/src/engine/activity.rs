@@ -1,0 +1,67 @@
+//! What has happened to rules, and how many prompts were corrections. It holds none of the user's words.
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use crate::event::text::short_hash;
+use crate::event::{Message, Time};
+use crate::rules::{Action, Scope};
+use crate::signals::Cues;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Activity {
+    Prompts(Prompts),
+    /// The rule was saved, new or changed.
+    Kept {
+        rule: String,
+        scope: Scope,
+        at: Time,
+    },
+    Fired {
+        rule: String,
+        action: Action,
+        at: Time,
+    },
+    /// A call that broke the rule ran anyway, because the user said so.
+    Overridden {
+        rule: String,
+        at: Time,
+    },
+}
+
+/// The messages of one conversation on one day.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Prompts {
+    pub session: String,
+    pub day: NaiveDate,
+    pub count: usize,
+    pub corrections: usize,
+    pub praise: usize,
+}
+
+impl Prompts {
+    pub fn one(message: &Message, cues: Cues) -> Self {
+        let corrections = usize::from(cues.correction || cues.repetition);
+        Self {
+            session: short_hash(&message.session),
+            day: message.at.date_naive(),
+            count: 1,
+            corrections,
+            praise: cues.praise.into(),
+        }
+    }
+
+    /// Adds these to the row of `rows` for their conversation and day.
+    pub fn add_to(self, rows: &mut Vec<Prompts>) {
+        // Rows come nearly in order, so only the latest are worth a look.
+        match rows.iter_mut().rev().take(64).find(|row| row.session == self.session && row.day == self.day) {
+            Some(row) => {
+                row.count += self.count;
+                row.corrections += self.corrections;
+                row.praise += self.praise;
+            }
+            None => rows.push(self),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What is kept of a message. Hooks and history scans both come through here.
+
+use super::ledger::{Saying, Source};
+use crate::event::redact::redact;
+use crate::event::text::{excerpt, one_line, short_hash};
+use crate::event::{Message, Time};
+use crate::signals::{Clause, Cues, SHORTLIST, Stance, best_clause, cues, lasting_clauses, own_words};
+
+const MAX_REMEMBERED: usize = 1000;
+/// A correction this short is about one thing, so it is worth recognising when it comes again.
+const SHORT_CORRECTION: usize = 120;
+
+#[derive(Debug, Default)]
+pub struct Heard {
+    pub sayings: Vec<Saying>,
+    pub cues: Cues,
+}
+
+pub fn hear(message: &Message, now: Time) -> Heard {
+    if is_command(&message.text) {
+        return Heard::default();
+    }
+    let words = own_words(&message.text);
+    let mut cues = cues(&words);
+    cues.correction |= message.rejected.is_some();
+
+    // Most prompts hold nothing to keep, and are spared the search for secrets.
+    let mut found = clauses(&words, cues);
+    if !found.is_empty()
+        && let std::borrow::Cow::Owned(redacted) = redact(&words)
+    {
+        found = clauses(&redacted, cues);
+    }
+    let source = match (remembered(&words), &message.rejected) {
+        (Some(_), _) => Source::Remember,
+        (None, Some(_)) => Source::Rejection,
+        (None, None) => Source::Prompt,
+    };
+    let saying = |clause: Clause| {
+        let (text, focus) = (one_line(&clause.sentence), one_line(&clause.focus));
+        Saying {
+            focus: (focus != text).then_some(focus),
+            text,
+            score: (clause.score * 100.0) as u8,
+            source,
+            at: message.at,
+            stored: (message.at != now).then_some(now),
+            session: short_hash(&message.session),
+            via: message.via,
+            mark: message.mark.clone(),
+            scripted: !message.attended,
+            context: message.rejected.clone().filter(|call| !call.is_empty()),
+        }
+    };
+    Heard { sayings: found.into_iter().map(saying).collect(), cues }
+}
+
+fn clauses(words: &str, cues: Cues) -> Vec<Clause> {
+    if let Some(text) = remembered(words) {
+        let text = excerpt(text, MAX_REMEMBERED);
+        return vec![Clause { sentence: text.clone(), focus: text, score: 1.0 }];
+    }
+    let lasting = lasting_clauses(words);
+    if !lasting.is_empty() || !(cues.correction || cues.repetition) || words.chars().count() > SHORT_CORRECTION {
+        return lasting;
+    }
+    // A cue earns a place on the shortlist, never in the queue.
+    let shortlisted = |clause| Clause { score: SHORTLIST, ..clause };
+    let whole = |clause| Clause { sentence: words.into(), focus: words.into(), ..clause };
+    best_clause(words)
+        .map(whole)
+        .filter(|clause| !Stance::of(&clause.focus).is_empty())
+        .map(shortlisted)
+        .into_iter()
+        .collect()
+}
+
+fn remembered(words: &str) -> Option<&str> {
+    let (marker, text) = words.split_once([':', '：'])?;
+    Some(text.trim()).filter(|text| marker.trim().eq_ignore_ascii_case("remember") && !text.is_empty())
+}
+
+/// `/review the tests` is a command; `/srv/app is off limits` is not.
+pub fn is_command(text: &str) -> bool {
+    let first = text.split_whitespace().next().unwrap_or_default();
+    first.strip_prefix('/').is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c)))
+}

@@ -1,0 +1,66 @@
+//! Everything that can be changed on the user's behalf, whether they asked in a terminal, a slash command or a dialog.
+
+use camino::Utf8PathBuf;
+use serde::{Deserialize, Serialize};
+
+use super::ledger::Fate;
+use crate::event::Time;
+use crate::rules::{Rule, Scope};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    /// Adds a rule, or replaces the one with its id in that scope. `from` names the candidates that it settles.
+    Keep {
+        rule: Rule,
+        scope: Scope,
+        from: Vec<String>,
+    },
+    Remove {
+        id: String,
+        scope: Scope,
+    },
+    /// Switches a wider rule off or on for this project.
+    Switch {
+        id: String,
+        on: bool,
+    },
+    Pause(Pause),
+    Resume {
+        id: String,
+    },
+    Settle {
+        ids: Vec<String>,
+        outcome: Fate,
+    },
+    /// Rewords a statement of an instruction file or, given no wording, removes it.
+    Reword {
+        file: Utf8PathBuf,
+        statement: String,
+        wording: Option<String>,
+    },
+    Sync {
+        overwrite: bool,
+    },
+    /// Sets one key of our own settings.
+    Setting {
+        key: String,
+        value: serde_json::Value,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Pause {
+    pub id: String,
+    /// The conversation that it is for; `None` for all of the project's.
+    pub session: Option<String>,
+    /// It ends with the first call that it lets through.
+    pub once: bool,
+    pub until: Time,
+}
+
+impl Pause {
+    pub fn holds(&self, session: &str, now: Time) -> bool {
+        now < self.until && self.session.as_deref().is_none_or(|own| own == session)
+    }
+}

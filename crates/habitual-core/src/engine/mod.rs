@@ -1,0 +1,13 @@
+//! What joins the subjects: the queue, the brief, changes and their confirmation, replays.
+
+pub mod activity;
+pub mod block;
+pub mod brief;
+pub mod capture;
+pub mod change;
+pub mod instructions;
+pub mod ledger;
+pub mod proposal;
+pub mod queue;
+pub mod replay;
+pub mod review;

@@ -1,0 +1,208 @@
+//! What the model proposes, turned into a question in our own words. Each answer stands for exact changes.
+//!
+//! The model never words what the user reads, so it cannot show one thing and have another applied.
+
+mod keep;
+mod wire;
+
+pub use keep::describe;
+use serde::{Deserialize, Serialize};
+pub use wire::Proposal;
+use wire::{Ids, Place};
+
+use super::change::{Change, Pause};
+use super::instructions::InstructionFile;
+use super::ledger::Fate;
+use super::queue::Queue;
+use super::replay::Tally;
+use crate::event::Time;
+use crate::event::text::{counted, excerpt, host_length, joined, one_line};
+use crate::rules::{Rule, RuleSet, Scope, Scoped};
+
+/// The host cuts a question at about 2,000 characters, and the user must see all that they confirm.
+const MAX_QUESTION: usize = 1900;
+
+/// What a proposal is checked against.
+pub struct Facts<'a> {
+    pub queue: &'a Queue,
+    pub rules: &'a RuleSet,
+    pub files: &'a [InstructionFile],
+    /// The candidates that the model was shown and has not proposed: what "rest" means.
+    pub rest: &'a [String],
+    pub replays: &'a [(Rule, Tally)],
+    pub has_project_scope: bool,
+    /// The review is of instruction files, so a rule must quote its line or the model would be told it twice.
+    pub quoting: bool,
+    pub session: &'a str,
+    pub now: Time,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub text: String,
+    /// The first is the one proposed, and the last declines.
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub label: String,
+    pub description: String,
+    pub changes: Vec<Change>,
+    /// What is to happen next, besides the changes.
+    pub then: Option<Then>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Then {
+    AskOneByOne,
+    Scan,
+    NextPage,
+}
+
+type Refusal = String;
+
+impl Choice {
+    fn new(label: &str, description: impl AsRef<str>, changes: Vec<Change>) -> Self {
+        Self { label: label.into(), description: one_line(description.as_ref()), changes, then: None }
+    }
+
+    fn then(self, then: Then) -> Self {
+        Self { then: Some(then), ..self }
+    }
+}
+
+/// One question for these proposals, or what is wrong with them.
+pub fn question(proposals: &[Proposal], facts: &Facts) -> Result<Question, Refusal> {
+    let (mut questions, mut cleared, mut page_done) = (Vec::new(), Vec::new(), false);
+    for proposal in proposals {
+        match proposal {
+            Proposal::Keep(keep) => questions.push(keep::question(keep, facts)?),
+            Proposal::Drop(Ids::Rest) => (cleared, page_done) = (facts.rest.to_vec(), true),
+            Proposal::Drop(Ids::Listed(ids)) => cleared.extend(known_candidates(ids, facts)?),
+            Proposal::Remove(place) => questions.push(removal(place, facts)?),
+            Proposal::Pause(id) => questions.push(pause(id, facts)?),
+            Proposal::Scan => questions.push(scan()),
+        }
+    }
+    let mut question = match questions.len() {
+        0 if cleared.is_empty() => return Err("there is nothing to ask about; tell the user so instead".into()),
+        0 => clearing(&cleared, facts),
+        1 => questions.remove(0),
+        _ => all_at_once(&questions),
+    };
+    let only_clears = proposals.iter().all(|proposal| matches!(proposal, Proposal::Drop(_)));
+    if !only_clears && !cleared.is_empty() {
+        question.text += &format!(
+            "\nAny answer also clears {} that the agent judged not to be rules.",
+            counted(cleared.len(), "other candidate")
+        );
+    }
+    let clearing_choices = if only_clears { 1 } else { question.choices.len() };
+    for choice in question.choices.iter_mut().take(clearing_choices) {
+        choice
+            .changes
+            .extend((!cleared.is_empty()).then(|| Change::Settle { ids: cleared.clone(), outcome: Fate::Cleared }));
+        choice.then = choice.then.or(page_done.then_some(Then::NextPage));
+    }
+    if host_length(&question.text) > MAX_QUESTION {
+        return Err(format!(
+            "the question would pass {MAX_QUESTION} characters; spread the proposals over several questions, or shorten them"
+        ));
+    }
+    Ok(question)
+}
+
+fn all_at_once(questions: &[Question]) -> Question {
+    let numbered = questions.iter().zip(1..).map(|(question, number)| {
+        let Choice { label, description, .. } = &question.choices[0];
+        format!("{number}. {}\n   → {label}: {description}", question.text.replace('\n', "\n   "))
+    });
+    let changes = |pick: fn(&[Choice]) -> &Choice| {
+        questions.iter().flat_map(|question| pick(&question.choices).changes.clone()).collect()
+    };
+    Question {
+        text: format!("Apply these {}?\n{}", questions.len(), joined(numbered, "\n")),
+        choices: vec![
+            Choice::new("Apply all", "As marked with →", changes(|choices| &choices[0])),
+            Choice::new("One by one", "Decide on each, and on its scope", Vec::new()).then(Then::AskOneByOne),
+            Choice::new(
+                "None of them",
+                "Not offered again unless you say them again",
+                changes(|choices| &choices[choices.len() - 1]),
+            ),
+        ],
+    }
+}
+
+fn clearing(ids: &[String], facts: &Facts) -> Question {
+    let samples = ids
+        .iter()
+        .filter_map(|id| facts.queue.get(id))
+        .take(5)
+        .map(|candidate| format!("  \"{}\"", excerpt(&candidate.text, 90)));
+    Question {
+        text: format!(
+            "Clear {} that the agent judged not to be rules? The likeliest:\n{}",
+            counted(ids.len(), "candidate"),
+            joined(samples, "\n")
+        ),
+        choices: vec![
+            Choice::new("Clear", "Not offered again unless you say them again", Vec::new()),
+            Choice::new("Leave", "They stay for another review", Vec::new()),
+        ],
+    }
+}
+
+fn removal(place: &Place, facts: &Facts) -> Result<Question, Refusal> {
+    let found = keep::Existing::at(place, facts)?;
+    Ok(Question {
+        text: format!("Remove this?\n{}", found.describe()),
+        choices: vec![
+            Choice::new("Remove", "`habitual undo` brings it back", vec![found.removal()]),
+            Choice::new("Leave", "Nothing changes", Vec::new()),
+        ],
+    })
+}
+
+fn pause(id: &str, facts: &Facts) -> Result<Question, Refusal> {
+    let rule = &stored_rule(id, None, facts).or_else(|error| facts.rules.with_id(id).next().ok_or(error))?.rule;
+    let pause = |once, hours| {
+        let until = facts.now + chrono::TimeDelta::hours(hours);
+        vec![Change::Pause(Pause { id: rule.id.clone(), session: Some(facts.session.into()), once, until })]
+    };
+    Ok(Question {
+        text: format!("Make an exception to the rule {}?\n{}", one_line(&rule.id), excerpt(&rule.text, 1000)),
+        choices: vec![
+            Choice::new("For one call", "The next call that breaks it goes through", pause(true, 1)),
+            Choice::new("For this conversation", "It applies again in the next one", pause(false, 24 * 30)),
+            Choice::new("No", "The rule stays in force", Vec::new()),
+        ],
+    })
+}
+
+fn scan() -> Question {
+    Question {
+        text: "Look through this project's past conversations for what you keep repeating?".into(),
+        choices: vec![
+            Choice::new("Scan", "It takes seconds, and only adds candidates", Vec::new()).then(Then::Scan),
+            Choice::new("Not now", "Later: /reflect --scan-history", Vec::new()),
+        ],
+    }
+}
+
+fn known_candidates(ids: &[String], facts: &Facts) -> Result<Vec<String>, Refusal> {
+    match ids.iter().find(|id| facts.queue.get(id).is_none()) {
+        Some(unknown) => Err(format!("there is no candidate `{}`", excerpt(unknown, 40))),
+        None => Ok(ids.to_vec()),
+    }
+}
+
+fn stored_rule<'a>(id: &'a str, scope: Option<Scope>, facts: &Facts<'a>) -> Result<&'a Scoped, Refusal> {
+    let mut found = facts.rules.with_id(id).filter(|scoped| scope.is_none_or(|scope| scope == scoped.scope));
+    match (found.next(), found.next()) {
+        (Some(only), None) => Ok(only),
+        (Some(_), Some(_)) => Err(format!("the rule `{id}` is in several scopes; add \"scope\" beside \"rule\"")),
+        (None, _) => Err(format!("there is no rule `{}`", excerpt(id, 64))),
+    }
+}

@@ -1,0 +1,288 @@
+//! The queue: sayings grouped into candidates and ranked. It is worked out from the ledger whenever it is needed.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use chrono::TimeDelta;
+use serde::Serialize;
+
+use super::ledger::{Entry, Fate, Saying, Settlement, Source, distinct_sayings, settlements};
+use crate::event::text::counted;
+use crate::event::{Time, decay};
+use crate::signals::{QUEUE, Relation, Stance, StanceIndex};
+
+/// How long what is not in the queue is kept.
+pub const SHORTLIST_DAYS: i64 = 30;
+const QUEUE_SCORE: f32 = QUEUE * 100.0;
+/// Different wordings of one candidate that a new saying is compared with.
+const MAX_STANCES: usize = 6;
+
+/// Confidences from 0 to 100.
+#[derive(Debug, Clone, Copy)]
+pub struct Thresholds {
+    /// From here a candidate earns a notice.
+    pub notice: u8,
+    /// Below this it is on the shortlist only.
+    pub queue: u8,
+}
+
+pub struct Queue {
+    /// Best first, settled ones included.
+    pub all: Vec<Candidate>,
+}
+
+/// One thing that the user said, in however many wordings.
+#[derive(Debug, Serialize)]
+pub struct Candidate {
+    pub id: String,
+    pub text: String,
+    pub confidence: u8,
+    /// How often it was said.
+    pub count: usize,
+    pub conversations: usize,
+    pub status: Status,
+    pub source: Source,
+    pub first_said: Time,
+    pub last_said: Time,
+    /// When it goes if nobody reviews it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expires: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rejected: Option<String>,
+    /// The open candidates that say the opposite.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub conflicts: Vec<String>,
+    #[serde(skip)]
+    pub sayings: Vec<Saying>,
+    #[serde(skip)]
+    pub settlement: Option<Settlement>,
+    #[serde(skip)]
+    pub stances: Vec<Stance>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Queue,
+    Shortlist,
+    Settled,
+    Expired,
+}
+
+#[derive(Default)]
+struct Group<'a> {
+    sayings: Vec<&'a Saying>,
+    stances: Vec<Stance>,
+    opposites: Vec<usize>,
+}
+
+impl Default for Thresholds {
+    fn default() -> Self {
+        Self { notice: 75, queue: 30 }
+    }
+}
+
+impl Queue {
+    pub fn new(entries: &[Entry], thresholds: Thresholds, now: Time) -> Self {
+        let settled = settlements(entries);
+        let groups = group(distinct_sayings(entries));
+        let opposites: Vec<_> = groups.iter().map(|group| group.opposites.clone()).collect();
+        let mut all: Vec<_> = groups
+            .into_iter()
+            .map(|group| {
+                let decisions = group.sayings.iter().filter_map(|saying| settled.get(saying.wording().as_str()));
+                let settlement =
+                    decisions.max_by_key(|settlement| settlement.at).map(|settlement| (*settlement).clone());
+                Candidate::new(group, settlement, now)
+            })
+            .collect();
+        all.iter_mut().for_each(|candidate| candidate.place(thresholds, now));
+        for (index, opposites) in opposites.iter().enumerate() {
+            let open = opposites.iter().map(|&other| &all[other]).filter(|other| other.is_open());
+            all[index].conflicts = open.map(|other| other.id.clone()).collect();
+        }
+        all.sort_by_key(|candidate| Reverse((candidate.confidence, candidate.count, candidate.last_said)));
+        Self { all }
+    }
+
+    /// The queue proper.
+    pub fn waiting(&self) -> impl Iterator<Item = &Candidate> {
+        self.all.iter().filter(|candidate| candidate.status == Status::Queue)
+    }
+
+    /// The queue, then the shortlist.
+    pub fn open(&self) -> impl Iterator<Item = &Candidate> {
+        self.waiting().chain(self.all.iter().filter(|candidate| candidate.status == Status::Shortlist))
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Candidate> {
+        self.all.iter().find(|candidate| candidate.id == id)
+    }
+
+    /// What the user asked to have remembered and has not reviewed, newest first. Of two opposites, the later one.
+    pub fn remembered(&self) -> Vec<&Candidate> {
+        let mut found: Vec<_> = self.waiting().filter(|candidate| candidate.source == Source::Remember).collect();
+        found.sort_by_key(|candidate| Reverse(candidate.last_said));
+        let mut overruled = HashSet::new();
+        found.retain(|candidate| {
+            let stands = !overruled.contains(&candidate.id)
+                && candidate.unsettled().any(|saying| saying.source == Source::Remember && !saying.scripted);
+            overruled.extend(candidate.conflicts.iter().filter(|_| stands));
+            stands
+        });
+        found
+    }
+
+    /// The wordings that have had their time: what expired, and what was turned down long enough ago.
+    pub fn stale_wordings(&self, now: Time) -> HashSet<String> {
+        let is_stale = |candidate: &&Candidate| match (candidate.status, &candidate.settlement) {
+            (_, Some(Settlement { outcome: Fate::Kept, .. })) => false,
+            (Status::Settled, Some(settlement)) => {
+                (now - settlement.at).num_days()
+                    > if settlement.outcome == Fate::Dropped { 365 } else { SHORTLIST_DAYS }
+            }
+            (status, _) => status == Status::Expired,
+        };
+        self.all.iter().filter(is_stale).flat_map(Candidate::wordings).collect()
+    }
+}
+
+impl Candidate {
+    fn new(group: Group, settlement: Option<Settlement>, now: Time) -> Self {
+        let sayings = group.sayings;
+        let typed: Vec<_> = sayings.iter().filter(|saying| !saying.scripted).collect();
+        let conversations = typed.iter().map(|saying| &saying.session).collect::<HashSet<_>>().len().max(1);
+        let is_new = |saying: &Saying| settlement.as_ref().is_none_or(|settlement| saying.at > settlement.at);
+        let best = sayings
+            .iter()
+            .max_by_key(|saying| (is_new(saying), saying.source == Source::Remember, saying.score))
+            .expect("a group has a saying");
+        let last_said = typed.last().map_or(sayings[0].at, |saying| saying.at);
+        let is_open = settlement.is_none() || typed.iter().any(|saying| is_new(saying));
+
+        let score = sayings
+            .iter()
+            .filter(|saying| saying.source != Source::Remember)
+            .map(|saying| saying.score)
+            .max()
+            .unwrap_or(100);
+        // Saying it again within one conversation is often just steering, so that counts only for what scores well.
+        let repeats = if f32::from(score) >= QUEUE_SCORE { typed.len() } else { conversations };
+        let confidence = match best.source {
+            Source::Remember if !best.scripted => 100.0,
+            _ => strength(score.into(), repeats) * decay(last_said, now),
+        };
+        Candidate {
+            id: sayings[0].wording(),
+            text: best.text.clone(),
+            confidence: confidence.round() as u8,
+            count: typed.len().max(1),
+            conversations,
+            status: if is_open { Status::Queue } else { Status::Settled },
+            source: best.source,
+            first_said: sayings[0].at,
+            last_said,
+            expires: None,
+            rejected: sayings.iter().rev().find_map(|saying| saying.context.clone()),
+            conflicts: Vec::new(),
+            sayings: sayings.into_iter().cloned().collect(),
+            settlement,
+            stances: group.stances,
+        }
+    }
+
+    fn place(&mut self, thresholds: Thresholds, now: Time) {
+        if self.status == Status::Queue && self.confidence < thresholds.queue && self.source != Source::Remember {
+            let stored = self.sayings.iter().map(Saying::stored_at).max().unwrap_or(now);
+            let expires = stored + TimeDelta::days(SHORTLIST_DAYS);
+            (self.status, self.expires) =
+                (if now < expires { Status::Shortlist } else { Status::Expired }, Some(expires));
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        matches!(self.status, Status::Queue | Status::Shortlist)
+    }
+
+    /// The rule that it was kept as.
+    pub fn kept_as(&self) -> Option<&str> {
+        self.settlement.as_ref()?.rule.as_deref()
+    }
+
+    pub fn wordings(&self) -> HashSet<String> {
+        self.sayings.iter().map(Saying::wording).collect()
+    }
+
+    pub fn relation(&self, other: &Stance) -> Relation {
+        relation(&self.stances, other)
+    }
+
+    /// "said 3 times in 2 conversations"
+    pub fn evidence(&self) -> String {
+        match self.count {
+            1 => "said once".into(),
+            count => format!("said {count} times in {}", counted(self.conversations, "conversation")),
+        }
+    }
+
+    fn unsettled(&self) -> impl Iterator<Item = &Saying> {
+        self.sayings.iter().filter(|saying| self.settlement.as_ref().is_none_or(|settlement| saying.at > settlement.at))
+    }
+}
+
+/// Anything repeated ranks above anything said once, which stays just short of earning a notice.
+fn strength(score: f32, repeats: usize) -> f32 {
+    match repeats {
+        2.. => (100.0 - 25.0 * (1.0 - score / 200.0) * 0.7f32.powi(repeats.min(50) as i32 - 2)).min(99.0),
+        _ if score > QUEUE_SCORE => QUEUE_SCORE + (score - QUEUE_SCORE) * (74.0 - QUEUE_SCORE) / (100.0 - QUEUE_SCORE),
+        _ => score,
+    }
+}
+
+/// One opposite among the wordings outweighs any likeness.
+fn relation(stances: &[Stance], other: &Stance) -> Relation {
+    let rank = |relation: &Relation| {
+        [Relation::Unrelated, Relation::Same, Relation::Opposite].iter().position(|it| it == relation)
+    };
+    stances.iter().map(|stance| stance.relation(other)).max_by_key(rank).unwrap_or(Relation::Unrelated)
+}
+
+fn group(sayings: Vec<&Saying>) -> Vec<Group<'_>> {
+    let (mut groups, mut index) = (Vec::<Group>::new(), StanceIndex::default());
+    let mut by_text = std::collections::HashMap::<&str, usize>::new();
+    for saying in sayings {
+        if let Some(&home) = by_text.get(saying.text.as_str()) {
+            groups[home].sayings.push(saying);
+            continue;
+        }
+        let stance = Stance::of(saying.focus());
+        let related: Vec<_> =
+            index.near(&stance).into_iter().map(|other| (other, relation(&groups[other].stances, &stance))).collect();
+        // Each `remember:` is recalled word for word, so it joins only what says no more and no less.
+        let may_join = |other: usize| {
+            let remembers = |saying: &Saying| saying.source == Source::Remember;
+            !(remembers(saying)
+                && groups[other].sayings.iter().any(|known| remembers(known) && Stance::of(known.focus()) != stance))
+        };
+        let home = related
+            .iter()
+            .find(|(other, relation)| *relation == Relation::Same && may_join(*other))
+            .map_or(groups.len(), |(other, _)| *other);
+        if home == groups.len() {
+            groups.push(Group::default());
+        }
+        for &(other, _) in related.iter().filter(|(_, relation)| *relation == Relation::Opposite) {
+            if !groups[home].opposites.contains(&other) {
+                groups[home].opposites.push(other);
+                groups[other].opposites.push(home);
+            }
+        }
+        by_text.insert(&saying.text, home);
+        groups[home].sayings.push(saying);
+        if groups[home].stances.len() < MAX_STANCES && !groups[home].stances.contains(&stance) {
+            index.insert(&stance, home);
+            groups[home].stances.push(stance);
+        }
+    }
+    groups
+}

@@ -1,0 +1,81 @@
+//! Small helpers for text that people typed and that we show or store.
+
+use std::fmt::Display;
+
+/// `text` as one line that a terminal shows as it is: no control codes, and nothing that reorders or hides letters.
+pub fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for word in text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()) {
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.extend(word.chars().filter(|&c| !is_invisible(c)));
+    }
+    line
+}
+
+/// Several lines that are safe for a terminal.
+pub fn printable(text: &str) -> String {
+    text.chars().filter(|&c| c == '\n' || c == '\t' || !(c.is_control() || is_invisible(c))).collect()
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{200b}' | '\u{feff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
+}
+
+/// One line of at most `limit` characters, ending in an ellipsis where it was cut.
+pub fn excerpt(text: &str, limit: usize) -> String {
+    let line = one_line(head(text.trim_start(), limit * 8));
+    if line.chars().count() <= limit { line } else { format!("{}…", head(&line, limit - 1).trim_end()) }
+}
+
+/// The first `limit` characters.
+pub fn head(text: &str, limit: usize) -> &str {
+    text.char_indices().nth(limit).map_or(text, |(end, _)| &text[..end])
+}
+
+/// The length by which the host measures its caps: JavaScript's.
+pub fn host_length(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+}
+
+/// "1 rule", "2 rules".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The items with `separator` between them.
+pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// A hash that is the same in every release, so it can be stored.
+pub fn hash(bytes: impl AsRef<[u8]>) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytes.as_ref())
+}
+
+/// Eight hex digits of `hash`: short enough to type.
+pub fn short_hash(bytes: impl AsRef<[u8]>) -> String {
+    format!("{:08x}", hash(bytes) as u32)
+}
+
+/// Whether `c` belongs to a script that is written without spaces, or that joins particles to its words.
+pub fn is_cjk(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_holds_no_control_codes() {
+        assert_eq!(one_line(" a\r\n\tb \u{1b}[2J\u{202e}c "), "a b [2Jc");
+    }
+
+    #[test]
+    fn an_excerpt_counts_characters() {
+        assert_eq!(excerpt("가나다라마", 5), "가나다라마");
+        assert_eq!(excerpt("가나다라마바", 5), "가나다라…");
+    }
+}

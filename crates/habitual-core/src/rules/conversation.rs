@@ -1,0 +1,153 @@
+//! What conditions need to remember of a conversation. Live hooks and replays feed it the same events.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::asked::{agrees, offers, stance_on};
+use super::{Check, Footprint, Passed, Since, Trigger, World};
+use crate::event::{Call, Outcome, Time};
+
+/// It holds only phrases and keys that come from rules, never the user's words.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Conversation {
+    turn: Turn,
+    /// Phrases that the agent's last reply asked about.
+    offered: BTreeSet<String>,
+    /// Triggers that have succeeded since the last edit.
+    fresh: BTreeSet<String>,
+    edited_at: Option<Time>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Turn {
+    /// Empty once the turn has ended.
+    id: String,
+    asked: BTreeSet<String>,
+    done: BTreeSet<String>,
+    /// Agents that edited a file, and those already sent back. The main one has the empty name.
+    editors: BTreeSet<String>,
+    sent_back: BTreeSet<String>,
+}
+
+impl Conversation {
+    /// A prompt arrived. One typed in mid-turn carries the id of that turn. The host's own prompts have no words.
+    pub fn prompted(&mut self, turn: &str, words: &str, checks: &[&Check]) {
+        if turn.is_empty() || self.turn.id != turn {
+            self.turn = Turn { id: turn.into(), ..Turn::default() };
+        }
+        if !words.is_empty() {
+            self.told(words, checks);
+        }
+    }
+
+    /// The user answered a question that the agent put in a dialog.
+    pub fn answered(&mut self, question: &str, answer: &str, checks: &[&Check]) {
+        self.note_offers(question, checks);
+        self.told(answer, checks);
+    }
+
+    /// The user said something within the turn.
+    pub fn told(&mut self, words: &str, checks: &[&Check]) {
+        let offered = std::mem::take(&mut self.offered);
+        if !offered.is_empty() && agrees(words) {
+            self.turn.asked.extend(offered);
+        }
+        for phrase in checks.iter().flat_map(|check| check.asked()) {
+            match stance_on(phrase, words) {
+                Some(true) => self.turn.asked.insert(phrase.clone()),
+                Some(false) => self.turn.asked.remove(phrase),
+                None => false,
+            };
+        }
+    }
+
+    /// The main agent ended its turn.
+    pub fn replied(&mut self, reply: &str, checks: &[&Check]) {
+        self.note_offers(reply, checks);
+        self.turn.id.clear();
+    }
+
+    /// A call has run. Returns each awaited trigger that it passed or failed on the files as they are now.
+    pub fn ran(
+        &mut self,
+        call: &Call,
+        outcome: Outcome,
+        footprint: &Footprint,
+        checks: &[&Check],
+        at: Time,
+    ) -> Vec<(String, bool)> {
+        // A failed shell line may have written before it failed; a failed edit has not.
+        let wrote = outcome != Outcome::Failed || call.shell().is_some();
+        let last_edit =
+            footprint.writes.iter().filter(|touch| wrote && !touch.names().is_empty()).map(|touch| touch.command).max();
+        if last_edit.is_some() {
+            self.fresh.clear();
+            self.edited_at = Some(at);
+            self.turn.editors.insert(call.agent.clone());
+        }
+
+        let commands = call.shell().map_or(&[][..], |shell| &shell.script().commands);
+        let mut results = Vec::new();
+        for (trigger, since) in checks.iter().filter_map(|check| check.done()) {
+            let own_status = |command: &Option<usize>| command.is_none_or(|index| commands[index].decides_status);
+            let Some(command) = trigger.find(call, footprint).iter().map(|found| found.command).rfind(own_status)
+            else {
+                continue;
+            };
+            let key = trigger.key();
+            match outcome {
+                Outcome::Succeeded => {
+                    self.turn.done.insert(key.clone());
+                    if since == Since::Edit && last_edit.is_none_or(|edit| edit <= command) {
+                        self.fresh.insert(key.clone());
+                        results.push((key, true));
+                    }
+                }
+                // In `cargo test && git push` the failure may be the push's.
+                Outcome::Failed if command.is_none_or(|index| index + 1 == commands.len()) => {
+                    self.fresh.remove(&key);
+                    results.push((key, false));
+                }
+                Outcome::Failed | Outcome::Unknown => {}
+            }
+        }
+        results
+    }
+
+    pub fn send_back(&mut self, agent: &str) {
+        self.turn.sent_back.insert(agent.into());
+    }
+
+    pub fn was_sent_back(&self, agent: &str) -> bool {
+        self.turn.sent_back.contains(agent)
+    }
+
+    pub(super) fn was_asked(&self, phrases: &[String]) -> bool {
+        phrases.iter().any(|phrase| self.turn.asked.contains(phrase))
+    }
+
+    /// The main agent answers for its subagents' edits too.
+    pub(super) fn has_edited(&self, agent: &str) -> bool {
+        self.turn.editors.iter().any(|editor| agent.is_empty() || editor == agent)
+    }
+
+    pub(super) fn has_done(&self, trigger: &Trigger, since: Since, world: &dyn World) -> bool {
+        let key = trigger.key();
+        match since {
+            Since::Prompt => self.turn.done.contains(&key),
+            Since::Edit => match world.passed(&key) {
+                Passed::At(passed) => self.fresh.contains(&key) || self.edited_at.is_none_or(|edited| edited < passed),
+                Passed::No => false,
+                Passed::Unknown => self.fresh.contains(&key),
+            },
+        }
+    }
+
+    fn note_offers(&mut self, reply: &str, checks: &[&Check]) {
+        self.offered =
+            checks.iter().flat_map(|check| check.asked()).filter(|phrase| offers(phrase, reply)).cloned().collect();
+    }
+}

@@ -1,0 +1,34 @@
+//! Rules, their checks, and what a check makes of a tool call.
+
+mod asked;
+mod branch;
+mod concern;
+mod conversation;
+mod examples;
+mod file;
+mod globs;
+mod judge;
+mod list;
+mod pattern;
+mod rule;
+mod set;
+mod touch;
+mod trigger;
+mod validate;
+mod verdict;
+mod world;
+
+pub use concern::Concern;
+pub use conversation::Conversation;
+pub use file::{FORMAT_VERSION, FileError, Problem, RuleDocument, RuleFile};
+pub use globs::Globs;
+pub use judge::{Hit, Judge};
+pub use list::List;
+pub use pattern::Pattern;
+pub use rule::{Action, Check, Rule, Since, Unless};
+pub use set::{RuleSet, Scope, Scoped};
+pub use touch::{Footprint, Touch};
+pub use trigger::Trigger;
+pub use validate::{faults, faults_before_saving};
+pub use verdict::Verdict;
+pub use world::{Imagined, Kind, Passed, World, normalize};

@@ -1,0 +1,157 @@
+//! A rule and its checks, as they stand in rules.json.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::trigger::{CommandTrigger, FinishTrigger, ReadTrigger, ToolTrigger, WriteTrigger};
+use super::{Globs, List, Trigger};
+use crate::event::text::joined;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a rule: an object with an id and a text")]
+pub struct Rule {
+    pub id: String,
+    pub text: String,
+    /// Recall the rule only once one of these files is touched. Checks have paths of their own.
+    #[serde(default, skip_serializing_if = "Globs::is_empty")]
+    pub paths: Globs,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub category: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<Check>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "CheckFields")]
+pub struct Check {
+    #[serde(flatten)]
+    pub trigger: Trigger,
+    #[serde(skip_serializing_if = "List::is_empty")]
+    pub branch: List,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unless: Option<Box<Unless>>,
+    pub action: Action,
+    #[serde(skip_serializing_if = "List::is_empty")]
+    pub breaks: List,
+    #[serde(skip_serializing_if = "List::is_empty")]
+    pub keeps: List,
+}
+
+/// What excuses a call that meets the trigger. Either part is enough.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Unless {
+    #[serde(default, skip_serializing_if = "List::is_empty")]
+    pub asked: List,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub done: Option<Trigger>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub since: Option<Since>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Since {
+    #[default]
+    Edit,
+    Prompt,
+}
+
+/// In order of strictness.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Remind,
+    #[default]
+    Ask,
+    Deny,
+}
+
+impl Rule {
+    /// The strictest action of its checks; `None` for a rule that is only text.
+    pub fn strength(&self) -> Option<Action> {
+        self.checks.iter().map(|check| check.action).max()
+    }
+}
+
+impl Check {
+    pub fn asked(&self) -> &[String] {
+        self.unless.as_ref().map_or(&[], |unless| &unless.asked)
+    }
+
+    pub fn done(&self) -> Option<(&Trigger, Since)> {
+        let unless = self.unless.as_ref()?;
+        Some((unless.done.as_ref()?, unless.since.unwrap_or_default()))
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Action::Remind => "remind",
+            Action::Ask => "ask",
+            Action::Deny => "deny",
+        })
+    }
+}
+
+/// The whole check in plain words: this is what the user confirms.
+impl fmt::Display for Check {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let verb = match (&self.trigger, self.action) {
+            (Trigger::Finish(_), _) => "Send the agent back once on",
+            (_, Action::Remind) => "Remind the agent on",
+            (_, Action::Ask) => "Ask before",
+            (_, Action::Deny) => "Deny",
+        };
+        write!(formatter, "{verb} {}", self.trigger)?;
+        if !self.branch.is_empty() {
+            write!(formatter, ", on branch {}", joined(self.branch.iter(), " or "))?;
+        }
+        if !self.asked().is_empty() {
+            write!(formatter, ", unless you asked to {}", joined(self.asked(), " or "))?;
+        }
+        match self.done() {
+            Some((done, Since::Edit)) => write!(formatter, ", unless {done} succeeded since the last edit"),
+            Some((done, Since::Prompt)) => write!(formatter, ", unless {done} succeeded in this turn"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Serde cannot both flatten the trigger and refuse misspelt keys.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a check: an object with one trigger")]
+struct CheckFields {
+    command: Option<Box<CommandTrigger>>,
+    write: Option<Box<WriteTrigger>>,
+    read: Option<Box<ReadTrigger>>,
+    tool: Option<Box<ToolTrigger>>,
+    finish: Option<Box<FinishTrigger>>,
+    branch: List,
+    unless: Option<Box<Unless>>,
+    action: Action,
+    breaks: List,
+    keeps: List,
+}
+
+impl TryFrom<CheckFields> for Check {
+    type Error = &'static str;
+
+    fn try_from(fields: CheckFields) -> Result<Self, Self::Error> {
+        let CheckFields { command, write, read, tool, finish, branch, unless, action, breaks, keeps } = fields;
+        let triggers = [
+            command.map(Trigger::Command),
+            write.map(Trigger::Write),
+            read.map(Trigger::Read),
+            tool.map(Trigger::Tool),
+            finish.map(Trigger::Finish),
+        ];
+        let mut given = triggers.into_iter().flatten();
+        match (given.next(), given.next()) {
+            (Some(trigger), None) => Ok(Check { trigger, branch, unless, action, breaks, keeps }),
+            _ => Err("a check needs exactly one of `command`, `write`, `read`, `tool` and `finish`"),
+        }
+    }
+}

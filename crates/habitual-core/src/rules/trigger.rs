@@ -1,0 +1,259 @@
+//! What sets a check off, and where a call or a reply does so.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Footprint, Globs, List, Pattern, Touch};
+use crate::event::shell::{self, Command};
+use crate::event::text::{joined, short_hash};
+use crate::event::{Call, Shell};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Trigger {
+    Command(Box<CommandTrigger>),
+    Write(Box<WriteTrigger>),
+    Read(Box<ReadTrigger>),
+    Tool(Box<ToolTrigger>),
+    Finish(Box<FinishTrigger>),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CommandTrigger {
+    #[serde(skip_serializing_if = "List::is_empty")]
+    pub program: List,
+    #[serde(skip_serializing_if = "List::is_empty")]
+    pub subcommand: List,
+    #[serde(skip_serializing_if = "List::is_empty")]
+    pub flags: List,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matching: Option<Box<Pattern>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lacking: Option<Box<Pattern>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<Box<Pattern>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct WriteTrigger {
+    #[serde(skip_serializing_if = "Globs::is_empty")]
+    pub paths: Globs,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adding: Option<Box<Pattern>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub removing: Option<Box<Pattern>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new: Option<bool>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ReadTrigger {
+    pub paths: Globs,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ToolTrigger {
+    #[serde(skip_serializing_if = "List::is_empty")]
+    pub name: List,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matching: Option<Box<Pattern>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FinishTrigger {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matching: Option<Box<Pattern>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lacking: Option<Box<Pattern>>,
+}
+
+/// A place in a call that meets a trigger.
+pub struct Found<'a> {
+    /// Which command of a shell line it is.
+    pub command: Option<usize>,
+    pub touch: Option<&'a Touch<'a>>,
+    pub what: String,
+}
+
+impl Trigger {
+    /// Identifies the trigger in stored state, whichever rule it belongs to.
+    pub fn key(&self) -> String {
+        short_hash(serde_json::to_string(self).unwrap_or_default())
+    }
+
+    pub fn find<'a>(&self, call: &Call, footprint: &'a Footprint<'a>) -> Vec<Found<'a>> {
+        let at = |touch: &'a Touch<'a>, what| Found { command: touch.command, touch: Some(touch), what };
+        match self {
+            Trigger::Command(trigger) => call.shell().map(|shell| trigger.find(shell)).unwrap_or_default(),
+            Trigger::Write(trigger) => {
+                footprint.writes.iter().filter_map(|touch| Some(at(touch, trigger.find(touch)?))).collect()
+            }
+            Trigger::Read(trigger) => {
+                let read =
+                    |touch: &'a Touch<'a>| Some(at(touch, format!("reading {}", touch.name_within(&trigger.paths)?)));
+                footprint.reads.iter().filter_map(read).collect()
+            }
+            Trigger::Tool(trigger) if trigger.is_met(call) => {
+                vec![Found { command: None, touch: None, what: format!("the {} tool", call.tool) }]
+            }
+            Trigger::Tool(_) | Trigger::Finish(_) => Vec::new(),
+        }
+    }
+
+    /// For a line that could not be read: whether it names something that this trigger is about.
+    pub fn is_named_in(&self, line: &str) -> bool {
+        match self {
+            Trigger::Command(trigger) if trigger.program.is_empty() => {
+                trigger.flags.iter().any(|flag| line.contains(flag))
+            }
+            Trigger::Command(trigger) => trigger.program.iter().any(|program| shell::names(line, base_name(program))),
+            Trigger::Write(trigger) => trigger.paths.is_named_in(line),
+            Trigger::Read(trigger) => trigger.paths.is_named_in(line),
+            Trigger::Tool(_) | Trigger::Finish(_) => false,
+        }
+    }
+
+    /// Each regex, with the words that introduce it.
+    pub fn patterns(&self) -> Vec<(&'static str, &Pattern)> {
+        let slots = match self {
+            Trigger::Command(it) => {
+                vec![("matching", &it.matching), ("lacking", &it.lacking), ("in a line matching", &it.line)]
+            }
+            Trigger::Write(it) => vec![("adding", &it.adding), ("removing", &it.removing)],
+            Trigger::Read(_) => vec![],
+            Trigger::Tool(it) => vec![("matching", &it.matching)],
+            Trigger::Finish(it) => vec![("with a reply matching", &it.matching), ("with a reply lacking", &it.lacking)],
+        };
+        slots.into_iter().filter_map(|(words, pattern)| Some((words, pattern.as_deref()?))).collect()
+    }
+}
+
+fn base_name(program: &str) -> &str {
+    program.rsplit('/').next().unwrap_or(program)
+}
+
+/// An empty list is a field that was left out, which always holds.
+fn any_of(list: &List, holds: impl Fn(&str) -> bool) -> bool {
+    list.is_empty() || list.iter().any(|entry| holds(entry))
+}
+
+fn text_fits(matching: Option<&Pattern>, lacking: Option<&Pattern>, text: &str) -> bool {
+    matching.is_none_or(|pattern| pattern.is_match(text) == Some(true))
+        && lacking.is_none_or(|pattern| pattern.is_lacking(text))
+}
+
+impl CommandTrigger {
+    fn find<'a>(&self, shell: &Shell) -> Vec<Found<'a>> {
+        let commands = shell.script().commands.iter().enumerate();
+        let mut found: Vec<_> = commands
+            .filter(|(_, command)| self.is_met_by(command))
+            .map(|(index, command)| Found { command: Some(index), touch: None, what: command.display() })
+            .collect();
+        if *self == (Self { line: self.line.clone(), ..Self::default() }) {
+            // Only the raw line is in question, so it need not be readable.
+            found = vec![Found {
+                command: found.last().and_then(|last| last.command),
+                touch: None,
+                what: shell.line.clone(),
+            }];
+        }
+        if !found.is_empty() && !text_fits(self.line.as_deref(), None, &shell.line) {
+            found.clear();
+        }
+        found
+    }
+
+    fn is_met_by(&self, command: &Command) -> bool {
+        let text = || match command.input.as_str() {
+            "" => command.args.join(" "),
+            input => format!("{}\n{input}", command.args.join(" ")),
+        };
+        any_of(&self.program, |program| base_name(program) == command.program)
+            && any_of(&self.subcommand, |words| command.has_subcommand(words))
+            && any_of(&self.flags, |flag| command.has_flag(flag))
+            && (self.matching.is_none() && self.lacking.is_none()
+                || text_fits(self.matching.as_deref(), self.lacking.as_deref(), &text()))
+    }
+}
+
+impl WriteTrigger {
+    fn find(&self, touch: &Touch) -> Option<String> {
+        let name = touch.name_within(&self.paths)?;
+        if self.new.is_some_and(|new| new != touch.is_new()) {
+            return None;
+        }
+        let verb = if touch.removes() {
+            "removing"
+        } else if self.new == Some(true) {
+            "creating"
+        } else {
+            "writing"
+        };
+        let mut what = format!("{verb} {name}");
+        if let Some(pattern) = &self.removing {
+            what = format!("removing from {name}: {}", pattern.first_line(&touch.lines().removed)?.trim());
+        }
+        if let Some(pattern) = &self.adding {
+            what = format!("adding to {name}: {}", pattern.first_line(&touch.lines().added)?.trim());
+        }
+        Some(what)
+    }
+}
+
+impl ToolTrigger {
+    /// The regex sees the input as compact JSON, and each string in it as plain text.
+    fn is_met(&self, call: &Call) -> bool {
+        fn in_strings(value: &Value, pattern: &Pattern) -> bool {
+            match value {
+                Value::String(text) => pattern.is_match(text) == Some(true),
+                Value::Array(items) => items.iter().any(|item| in_strings(item, pattern)),
+                Value::Object(fields) => fields.values().any(|field| in_strings(field, pattern)),
+                _ => false,
+            }
+        }
+        any_of(&self.name, |name| fast_glob::glob_match(name, &call.tool))
+            && self.matching.as_deref().is_none_or(|pattern| {
+                let input: Value = serde_json::from_str(&call.input).unwrap_or_default();
+                pattern.is_match(&input.to_string()) == Some(true) || in_strings(&input, pattern)
+            })
+    }
+}
+
+impl FinishTrigger {
+    pub fn is_met(&self, reply: &str) -> bool {
+        // A turn can end with no reply, which lacks everything and breaks nothing.
+        let silent = reply.trim().is_empty() && self.lacking.is_some();
+        !silent && text_fits(self.matching.as_deref(), self.lacking.as_deref(), reply.trim())
+    }
+}
+
+impl fmt::Display for Trigger {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let files = |globs: &Globs| if globs.is_empty() { "any file".into() } else { joined(globs.0.iter(), ", ") };
+        match self {
+            Trigger::Command(it) => {
+                let parts = [&it.program, &it.subcommand, &it.flags].into_iter().filter(|list| !list.is_empty());
+                match joined(parts.map(|list| joined(list.iter(), "|")), " ").as_str() {
+                    "" => write!(formatter, "any command")?,
+                    words => write!(formatter, "`{words}`")?,
+                }
+            }
+            Trigger::Write(it) => {
+                let verb = it.new.map_or("writing", |new| if new { "creating" } else { "changing" });
+                write!(formatter, "{verb} {}", files(&it.paths))?;
+            }
+            Trigger::Read(it) => write!(formatter, "reading {}", files(&it.paths))?,
+            Trigger::Tool(it) if it.name.is_empty() => write!(formatter, "any tool")?,
+            Trigger::Tool(it) => write!(formatter, "the tool {}", joined(it.name.iter(), " or "))?,
+            Trigger::Finish(_) => write!(formatter, "finishing")?,
+        }
+        self.patterns().iter().try_for_each(|(words, pattern)| write!(formatter, " {words} /{}/", pattern.source()))
+    }
+}

@@ -1,0 +1,182 @@
+//! What a sentence is for and against, so that a repeat can be told from its opposite.
+//!
+//! Text similarity cannot do that: "use pnpm, not npm" is closer to its opposite than to any paraphrase.
+
+mod index;
+mod terms;
+
+pub use index::StanceIndex;
+use terms::Side;
+
+use crate::event::text::hash;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Stance {
+    /// Sorted, each term once.
+    terms: Vec<(u64, Side)>,
+    /// The words with digits, in order: "port 80" is not "port 8080", however alike the rest is.
+    numbers: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    Same,
+    Opposite,
+    Unrelated,
+}
+
+/// How many terms of each side a stance has that the other lacks, or takes the other way.
+#[derive(Default, Clone, Copy)]
+struct Tally {
+    wanted: usize,
+    avoided: usize,
+    setting: usize,
+}
+
+impl Stance {
+    pub fn of(text: &str) -> Self {
+        let read = terms::read(text);
+        let numbers: Vec<_> = read
+            .iter()
+            .map(|(term, _)| term.as_str())
+            .filter(|term| term.contains(|c: char| c.is_ascii_digit()))
+            .collect();
+        let mut terms: Vec<_> = read.iter().map(|(term, side)| (hash(term), *side)).collect();
+        terms.sort_unstable();
+        terms.dedup_by(|later, first| {
+            // "commit often, never commit secrets" is neither for nor against committing.
+            if later.0 == first.0 && (first.1, later.1) == (Side::Wanted, Side::Avoided) {
+                first.1 = Side::Setting;
+            }
+            later.0 == first.0
+        });
+        Self { terms, numbers: (!numbers.is_empty()).then(|| hash(numbers.join(" "))) }
+    }
+
+    /// The terms of `text`. Each is the start of a word of the text in lower case, so it can be searched for.
+    pub fn words(text: &str) -> Vec<String> {
+        terms::read(text).into_iter().map(|(term, _)| term).collect()
+    }
+
+    pub fn terms(&self) -> impl ExactSizeIterator<Item = u64> {
+        self.terms.iter().map(|(term, _)| *term)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.terms.is_empty()
+    }
+
+    /// The share of the shorter one's terms that both have, whatever they say of them.
+    pub fn overlap(&self, other: &Self) -> f32 {
+        let shared = self.terms().filter(|term| other.side(*term).is_some()).count();
+        shared as f32 / self.terms.len().min(other.terms.len()).max(2) as f32
+    }
+
+    pub fn relation(&self, other: &Self) -> Relation {
+        let (own, flipped) = self.compare(other);
+        let (others, _) = other.compare(self);
+        let shared = self.terms.len() - own.total();
+        if shared == 0 {
+            return Relation::Unrelated;
+        }
+        if flipped.total() > 0 {
+            // What only one side names must be its alternative. Anything else narrows it, and makes it an exception.
+            let mirrored = Tally { wanted: flipped.avoided, avoided: flipped.wanted, setting: 0 };
+            let opposed = own.is_alternative_to(flipped) && others.is_alternative_to(mirrored);
+            return if opposed { Relation::Opposite } else { Relation::Unrelated };
+        }
+        if self.numbers.zip(other.numbers).is_some_and(|(own, others)| own != others) {
+            return Relation::Unrelated;
+        }
+        let (fewer, more) = if own.total() <= others.total() { (own, others) } else { (others, own) };
+        let common = self.tally(|term| other.side(term).is_some());
+        let adds_little = fewer.total() == 0
+            && (more.is_alternative_to(common) && more.total() <= 2 * shared
+                || shared >= 2 && more.total() * 2 <= shared);
+        let nearly_equal = shared >= 3 * (own.total() + others.total());
+        if adds_little || nearly_equal { Relation::Same } else { Relation::Unrelated }
+    }
+
+    fn side(&self, term: u64) -> Option<Side> {
+        self.terms.binary_search_by_key(&term, |(term, _)| *term).ok().map(|index| self.terms[index].1)
+    }
+
+    /// The terms that `other` lacks, and those that it takes the other way.
+    fn compare(&self, other: &Self) -> (Tally, Tally) {
+        let (mut lacking, mut flipped) = (Tally::default(), Tally::default());
+        for &(term, side) in &self.terms {
+            match (side, other.side(term)) {
+                (_, None) => lacking.add(side),
+                (Side::Wanted, Some(Side::Avoided)) | (Side::Avoided, Some(Side::Wanted)) => flipped.add(side),
+                _ => {}
+            }
+        }
+        (lacking, flipped)
+    }
+
+    fn tally(&self, counts: impl Fn(u64) -> bool) -> Tally {
+        let mut tally = Tally::default();
+        self.terms.iter().filter(|(term, _)| counts(*term)).for_each(|(_, side)| tally.add(*side));
+        tally
+    }
+}
+
+impl Tally {
+    fn add(&mut self, side: Side) {
+        match side {
+            Side::Wanted => self.wanted += 1,
+            Side::Avoided => self.avoided += 1,
+            Side::Setting => self.setting += 1,
+        }
+    }
+
+    fn total(self) -> usize {
+        self.wanted + self.avoided + self.setting
+    }
+
+    /// Whether these terms only say what to use in place of the others, or what the others replace.
+    fn is_alternative_to(self, others: Tally) -> bool {
+        self.setting == 0
+            && (self.wanted == 0 || others.wanted == 0 && others.avoided > 0)
+            && (self.avoided == 0 || others.avoided == 0 && others.wanted > 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Relation::*;
+    use super::*;
+
+    #[test]
+    fn repeats_opposites_and_strangers() {
+        for (first, second, expected) in [
+            ("no, go through the tracker CLI", "use the tracker CLI, not curl", Same),
+            ("again: tracker CLI please", "use the tracker CLI, not curl", Same),
+            ("use pnpm not npm", "Don’t use npm!", Same),
+            ("use pnpm not npm", "I told you, pnpm instead of npm in this repo", Same),
+            ("prefer pnpm over npm", "no use pnpm", Same),
+            ("don't use npm, use pnpm instead", "use pnpm rather than npm", Same),
+            ("Always run the tests before committing", "run tests before you commit", Same),
+            ("stop adding comments", "no comments please", Same),
+            ("以后提交前先跑测试", "提交前先跑测试", Same),
+            ("always use ruff, not black", "always use black, not ruff", Opposite),
+            ("use pnpm, not npm", "use npm", Opposite),
+            ("use pnpm, not npm", "use bun, not pnpm", Opposite),
+            ("always mock the database in tests", "never mock the database in tests", Opposite),
+            ("ask before committing", "commit without asking", Opposite),
+            ("yarnではなくbunを使って", "bunではなくyarnを使って", Opposite),
+            ("npm 말고 pnpm 써", "pnpm 말고 npm 써", Opposite),
+            ("用ruff，不要用black", "用black，不要用ruff", Opposite),
+            ("use tabs in Makefiles", "never use tabs in Python", Unrelated),
+            ("never use npm", "use npm for publishing", Unrelated),
+            ("don't add comments", "add doc comments", Unrelated),
+            ("always use port 80 for the api server", "always use port 8080 for the api server", Unrelated),
+            ("worker 3 takes job 17", "worker 17 takes job 3", Unrelated),
+            ("always use alpha for the api build", "always use beta for the api build", Unrelated),
+            ("no, that's wrong", "no, that's wrong", Unrelated),
+        ] {
+            let (a, b) = (Stance::of(first), Stance::of(second));
+            assert_eq!((a.relation(&b), b.relation(&a)), (expected, expected), "{first} / {second}");
+        }
+    }
+}
