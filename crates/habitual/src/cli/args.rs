@@ -1,0 +1,233 @@
+//! Every command and flag, defined once.
+
+use std::num::NonZeroUsize;
+
+use camino::Utf8PathBuf;
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
+use habitual_core::engine::brief::MAX_BUDGET;
+use habitual_core::rules::Scope;
+
+use crate::jobs::review::Subject;
+
+/// Tell Claude Code once: corrections become rules that are recalled and enforced
+#[derive(Parser)]
+#[command(name = "habitual", version)]
+pub struct Cli {
+    #[command(flatten)]
+    pub options: Options,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Common options")]
+pub struct Options {
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Show what would change, and change nothing
+    #[arg(long, global = true)]
+    pub dry_run: bool,
+    /// Go ahead without asking
+    #[arg(long, short, global = true)]
+    pub yes: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List this project's candidates for rules, best first
+    Queue {
+        /// Add the shortlist: weaker ones, kept for 30 days
+        #[arg(long)]
+        all: bool,
+    },
+    /// Drop candidates; they come back only if you say them again
+    #[command(group = ArgGroup::new("which").required(true))]
+    Drop {
+        #[arg(group = "which")]
+        ids: Vec<String>,
+        /// The whole queue and the shortlist
+        #[arg(long, group = "which")]
+        all: bool,
+    },
+    /// Read this project's past conversations into the queue
+    Scan {
+        /// Only the last N days
+        #[arg(long, value_name = "N")]
+        days: Option<u32>,
+        /// Every project's
+        #[arg(long)]
+        all_projects: bool,
+        /// Print nothing
+        #[arg(long)]
+        quiet: bool,
+    },
+    /// Add, list, change and try rules
+    #[command(subcommand)]
+    Rule(RuleCommand),
+    /// Show what the model is told, what was left out, and why
+    Brief {
+        /// Set the most characters that the brief may take
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(500..=MAX_BUDGET as u64))]
+        budget: Option<u64>,
+    },
+    /// Write user and project rules into a marked block of CLAUDE.md and AGENTS.md
+    Sync {
+        /// Only show the files
+        #[arg(long)]
+        targets: bool,
+        /// Replace a block that was edited by hand
+        #[arg(long)]
+        overwrite: bool,
+    },
+    /// Take back the latest change
+    Undo {
+        /// Even if a file has changed since
+        #[arg(long)]
+        force: bool,
+    },
+    /// Purge what was captured, backups included
+    #[command(group = ArgGroup::new("which").required(true))]
+    Forget {
+        /// Whatever holds this text, in any project and any letter case
+        #[arg(group = "which", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+        text: Option<String>,
+        /// Everything, in every project. Rules stay
+        #[arg(long, group = "which")]
+        all: bool,
+        /// Only in this project
+        #[arg(long = "here", action = clap::ArgAction::SetFalse)]
+        all_projects: bool,
+    },
+    /// Show or switch capturing in this project
+    Capture {
+        #[arg(ignore_case = true)]
+        state: Option<Switch>,
+        /// In every project
+        #[arg(long)]
+        all_projects: bool,
+    },
+    /// Show the data that the model gets in /reflect
+    Review {
+        #[command(flatten)]
+        subject: SubjectFlags,
+        #[arg(long, default_value = "1", value_name = "N")]
+        page: NonZeroUsize,
+    },
+    /// Check the installation and the stored data, and mend what is safe to mend
+    Doctor {
+        /// Only link the binary into ~/.local/bin
+        #[arg(long)]
+        link_only: bool,
+        /// Take over what is stored for a project that used to be in this folder
+        #[arg(long, value_name = "OLD_FOLDER")]
+        relink: Option<Utf8PathBuf>,
+    },
+    /// Answer one Claude Code hook payload from standard input
+    Hook,
+}
+
+#[derive(Subcommand)]
+pub enum RuleCommand {
+    /// Add a rule
+    #[command(
+        after_help = r#"Example: habitual rule add '{"id": "use-pnpm", "text": "Use pnpm, not npm.", "checks": [{"command": {"program": "npm"}, "action": "deny"}]}'"#
+    )]
+    Add {
+        /// A rule or a list of rules as JSON, `-` to read that from standard input, or just the rule's text
+        rule: String,
+        /// local (you, here), project (the team, committed) or user (you, everywhere)
+        #[arg(long, default_value = "local")]
+        scope: Scope,
+    },
+    /// List the rules that apply here
+    List {
+        #[arg(long)]
+        scope: Option<Scope>,
+    },
+    /// Change a rule; with no change given, in your editor
+    Edit {
+        #[command(flatten)]
+        which: Which,
+        /// The fields to replace, as JSON; null removes one
+        fields: Option<String>,
+        #[arg(long)]
+        text: Option<String>,
+        /// Move it to this scope
+        #[arg(long, value_name = "SCOPE")]
+        to: Option<Scope>,
+    },
+    /// Remove a rule
+    Remove(Which),
+    /// Stop enforcing a rule for a while
+    Pause {
+        id: String,
+        /// Only for the next call that breaks it
+        #[arg(long)]
+        once: bool,
+        /// For this long [default: the conversation that runs this command, or else 60]
+        #[arg(long, value_name = "N")]
+        minutes: Option<u32>,
+    },
+    /// End a pause
+    Resume { id: String },
+    /// Switch a user or project rule off, for you in this project
+    Off { id: String },
+    /// Switch it on again
+    On { id: String },
+    /// Show when and how often you said it, and what it has done
+    Why(Which),
+    /// Try a shell command against the rules, or replay a rule over past conversations
+    Try {
+        /// A command, the id of a rule, or a rule as JSON
+        #[arg(required = true, value_name = "COMMAND|ID|JSON")]
+        subject: Vec<String>,
+        /// Replay over every project's conversations
+        #[arg(long)]
+        all_projects: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct Which {
+    pub id: String,
+    /// Needed when several scopes have this id
+    #[arg(long)]
+    pub scope: Option<Scope>,
+}
+
+#[derive(Args)]
+#[group(id = "subject", multiple = false)]
+pub struct SubjectFlags {
+    /// Propose checks for what CLAUDE.md, AGENTS.md and .claude/rules already say
+    #[arg(long)]
+    enforce: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Switch {
+    On,
+    Off,
+}
+
+impl SubjectFlags {
+    pub fn subject(&self) -> Subject {
+        if self.enforce { Subject::Enforce } else { Subject::Candidates }
+    }
+}
+
+impl Command {
+    /// Written as a list of the harmless, so that a new command is guarded until someone thinks about it.
+    pub fn changes_something(&self) -> bool {
+        !matches!(
+            self,
+            Command::Queue { .. }
+                | Command::Review { .. }
+                | Command::Brief { budget: None }
+                | Command::Sync { targets: true, .. }
+                | Command::Capture { state: None, .. }
+                | Command::Doctor { relink: None, .. }
+                | Command::Rule(RuleCommand::List { .. } | RuleCommand::Why(_) | RuleCommand::Try { .. })
+        )
+    }
+}

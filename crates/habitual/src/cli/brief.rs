@@ -1,0 +1,27 @@
+//! `brief`.
+
+use anyhow::Result;
+use habitual_core::engine::change::Change;
+use habitual_core::event::text::{excerpt, host_length};
+
+use super::console::{Console, Output};
+use crate::jobs::recall;
+use crate::store::rules;
+
+pub fn run(console: &Console, budget: Option<u64>) -> Result<Output> {
+    if let Some(budget) = budget {
+        return console.change(&[Change::Setting { key: "briefCharacters".into(), value: budget.into() }]);
+    }
+    let loaded = rules::load(console.site);
+    let brief = recall::brief(console.site, &loaded.set, console.session.as_deref().unwrap_or_default(), true)?;
+    let mut lines = match host_length(&brief.text) {
+        0 => vec!["The model is told nothing at the start of a conversation.".into()],
+        length => vec![brief.text.clone(), format!("{length} characters.")],
+    };
+    lines.extend((!brief.left_out.is_empty()).then(|| "Left out:".into()));
+    lines.extend(brief.left_out.iter().map(|item| format!("  {}: {}", excerpt(&item.id, 64), item.why)));
+    Ok(Output {
+        warnings: loaded.faults.into_iter().map(|fault| fault.message).collect(),
+        ..Output::new(lines.join("\n"), brief)
+    })
+}

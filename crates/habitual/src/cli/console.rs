@@ -1,0 +1,113 @@
+//! What every command shares: who is there, how they are asked, and how a change is shown and made.
+
+use anyhow::{Result, bail, ensure};
+use habitual_core::engine::change::Change;
+use habitual_core::event::text::{joined, printable};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::args::Options;
+use crate::site::Site;
+use crate::store::apply::{FileEdit, Plan, apply};
+
+pub struct Console<'a> {
+    pub site: &'a Site,
+    /// The conversation that the command comes from, if any.
+    pub session: Option<String>,
+    pub options: Options,
+    pub presence: Presence,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Presence {
+    Terminal,
+    /// The user typed a slash command, which is their confirmation.
+    Typed,
+    Nobody,
+}
+
+#[derive(Default)]
+pub struct Output {
+    pub text: String,
+    pub json: Value,
+    pub warnings: Vec<String>,
+    pub is_failure: bool,
+}
+
+impl Output {
+    pub fn new(text: impl Into<String>, json: impl Serialize) -> Self {
+        Self { text: text.into(), json: json!(json), ..Self::default() }
+    }
+}
+
+impl Console<'_> {
+    pub fn change(&self, changes: &[Change]) -> Result<Output> {
+        let mut plan = Plan::new(self.site, changes)?;
+        let is_applied = !plan.is_empty() && !self.options.dry_run;
+        if is_applied {
+            if plan.is_destructive {
+                self.confirm(&format!("{}\n{}", plan.summary.join("\n"), self.diff(&plan.files)))?;
+            }
+            plan = apply(self.site, changes)?;
+        }
+        let text = match () {
+            _ if plan.is_empty() => "Nothing to change.".into(),
+            _ if self.options.dry_run => {
+                format!("{}\n{}Dry run: nothing was changed.", plan.summary.join("\n"), self.diff(&plan.files))
+            }
+            _ => format!("{}\n{}", joined(plan.summary.iter().map(|line| format!("✓ {line}")), "\n"), self.undo_hint()),
+        };
+        let files: Vec<_> = plan.files.iter().map(|edit| &edit.path).collect();
+        let json = json!({"applied": is_applied, "changes": if plan.is_empty() { &[][..] } else { &plan.summary }, "files": files});
+        Ok(Output { warnings: plan.warnings, ..Output::new(text, json) })
+    }
+
+    /// Fails unless the user agrees to what `preview` shows.
+    pub fn confirm(&self, preview: &str) -> Result<()> {
+        match self.presence {
+            _ if self.options.yes => {}
+            Presence::Typed => {}
+            Presence::Terminal => {
+                eprintln!("{}", printable(preview.trim_end()));
+                ensure!(
+                    dialoguer::Confirm::new().with_prompt("Go ahead?").default(false).interact()?,
+                    "nothing was changed"
+                );
+            }
+            Presence::Nobody => {
+                bail!("this needs your confirmation; run it in a terminal or add --yes\n{}", preview.trim_end())
+            }
+        }
+        Ok(())
+    }
+
+    pub fn diff(&self, edits: &[FileEdit]) -> String {
+        let diff = |FileEdit { path, before, after, .. }: &FileEdit| {
+            let (name, diff) = (
+                self.site.shorten(path),
+                similar::TextDiff::from_lines(
+                    before.as_deref().unwrap_or_default(),
+                    after.as_deref().unwrap_or_default(),
+                ),
+            );
+            diff.unified_diff().context_radius(1).header(&name, &name).to_string()
+        };
+        edits.iter().map(diff).collect()
+    }
+
+    fn undo_hint(&self) -> &str {
+        if self.presence == Presence::Typed {
+            "`/reflect --undo` takes it back."
+        } else {
+            "`habitual undo` takes it back."
+        }
+    }
+}
+
+/// "today", "3 days ago"
+pub fn ago(then: habitual_core::event::Time, now: habitual_core::event::Time) -> String {
+    match (now - then).num_days() {
+        ..=0 => "today".into(),
+        days => format!("{} ago", habitual_core::event::text::counted(days as usize, "day")),
+    }
+}

@@ -1,0 +1,90 @@
+//! Slash commands. An exact one is done here, with no model call; a review is handed to the model.
+
+use clap::Parser;
+
+use super::args::{Cli, Command, Options, SubjectFlags};
+use super::console::{Console, Presence};
+use crate::jobs::review::Review;
+use crate::jobs::scan::Request;
+use crate::site::Site;
+
+pub enum Typed {
+    Answered(String),
+    Review { review: Review, scan: Option<Request> },
+    NotOurs,
+}
+
+/// Review what you have said, and keep what should last
+#[derive(Parser)]
+#[command(name = "/reflect", no_binary_name = true)]
+struct Reflect {
+    #[command(flatten)]
+    subject: SubjectFlags,
+    /// First read this project's past conversations
+    #[arg(long)]
+    scan_history: bool,
+    /// Only the last N days of them
+    #[arg(long, value_name = "N")]
+    days: Option<u32>,
+    /// Show what would be proposed, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Show the instruction files that `habitual sync` writes
+    #[arg(long, exclusive = true)]
+    targets: bool,
+    /// Show the queue and the shortlist, with confidence and decay
+    #[arg(long, exclusive = true)]
+    review: bool,
+    /// Take back the latest change
+    #[arg(long, exclusive = true)]
+    undo: bool,
+    /// Anything else is passed to the model
+    #[arg(value_name = "WORDS")]
+    _words: Vec<String>,
+}
+
+pub fn run(site: &Site, session: &str, name: &str, arguments: &str) -> Typed {
+    // A lone apostrophe is prose, not a quote.
+    let words = shlex::split(arguments).unwrap_or_else(|| arguments.split_whitespace().map(String::from).collect());
+    let parse = |command: &[&str]| {
+        let words = words.iter().map(|word| if word == "all" { "--all" } else { word });
+        Cli::try_parse_from(["habitual"].iter().chain(command).copied().chain(words))
+    };
+    let parsed = match name {
+        "view-queue" => parse(&["queue"]),
+        "skip-reflect" => parse(&["drop"]).or_else(|_| parse(&["drop", "--all"])),
+        "reflect" => match Reflect::try_parse_from(&words).map(Reflect::resolve) {
+            Ok(Err(review)) => return review,
+            Ok(Ok(command)) => Ok(Cli { options: Options::default(), command }),
+            Err(error) => Err(error),
+        },
+        _ => return Typed::NotOurs,
+    };
+    let answer = |Cli { options, command }| {
+        let output = super::execute(
+            &Console { site, session: Some(session.into()), options, presence: Presence::Typed },
+            command,
+        );
+        output.map_or_else(
+            |error| format!("habitual: {error:#}"),
+            |output| if options.json { format!("{:#}", output.json) } else { output.text },
+        )
+    };
+    Typed::Answered(parsed.map_or_else(|error| error.to_string(), answer))
+}
+
+impl Reflect {
+    /// The exact command that it stands for, or else the review.
+    fn resolve(self) -> Result<Command, Typed> {
+        let Self { subject, scan_history, days, dry_run, .. } = &self;
+        match self {
+            Self { targets: true, .. } => Ok(Command::Sync { targets: true, overwrite: false }),
+            Self { review: true, .. } => Ok(Command::Queue { all: true }),
+            Self { undo: true, .. } => Ok(Command::Undo { force: false }),
+            _ => Err(Typed::Review {
+                review: Review { subject: subject.subject(), dry_run: *dry_run, ..Review::default() },
+                scan: (*scan_history || days.is_some()).then_some(Request { days: *days, ..Request::default() }),
+            }),
+        }
+    }
+}

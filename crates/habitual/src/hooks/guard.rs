@@ -1,0 +1,52 @@
+//! Keeps a forgetful or misled agent from changing the rules behind the user's back. It is not a sandbox.
+
+use habitual_core::event::shell::{self, Command};
+use habitual_core::event::{Call, quotable};
+use habitual_core::rules::{Footprint, Touch};
+
+use crate::cli;
+use crate::project::real;
+use crate::site::Site;
+use crate::store::rules::PROJECT_FILE;
+
+const INTERPRETERS: [&str; 7] = ["python", "node", "perl", "ruby", "bun", "deno", "php"];
+
+/// Why the user must be asked about this call, if so.
+pub fn objection(site: &Site, call: &Call, footprint: &Footprint) -> Option<String> {
+    let by_command = call.shell().and_then(|shell| {
+        let script = shell.script();
+        let unread = (script.unreadable && shell::names(&shell.line, "habitual")).then(|| shell.line.clone());
+        script.commands.iter().find(|command| changes_rules(command)).map(Command::display).or(unread)
+    });
+    let what = by_command
+        .or_else(|| Some(format!("writing {}", footprint.writes.iter().find(|touch| is_ours(site, touch))?.path)))?;
+    Some(format!("habitual: only you may change your rules and settings. The agent wants to, by: {}", quotable(&what)))
+}
+
+fn changes_rules(command: &Command) -> bool {
+    let launcher =
+        command.args.iter().take(2).position(|arg| arg.ends_with("scripts/launch") && arg.contains("habitual"));
+    match launcher {
+        _ if command.program == "habitual" => cli::may_change(&command.args),
+        Some(index) if command.program.ends_with("sh") => cli::may_change(&command.args[index + 1..]),
+        // We cannot see what a script does, but one that names a rules file is most likely editing it.
+        _ => {
+            INTERPRETERS.iter().any(|name| command.program.starts_with(name))
+                && command
+                    .args
+                    .iter()
+                    .chain([&command.input])
+                    .any(|text| text.contains("habitual/") && text.contains("rules.json"))
+        }
+    }
+}
+
+fn is_ours(site: &Site, touch: &Touch) -> bool {
+    let files = [site.store(), site.project.root.join(PROJECT_FILE)];
+    let covers = |path: &camino::Utf8Path, ours: &camino::Utf8Path| {
+        path.starts_with(ours) || (touch.is_whole_folder() && ours.starts_with(path) && ours.exists())
+    };
+    let target = real(&touch.path);
+    touch.path.ends_with(PROJECT_FILE)
+        || files.iter().any(|ours| covers(&touch.path, ours) || covers(&target, &real(ours)))
+}

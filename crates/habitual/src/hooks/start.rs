@@ -1,0 +1,76 @@
+//! The start of a conversation or a subagent: the brief, and the day's housekeeping.
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+use habitual_core::event::text::counted;
+
+use super::Hook;
+use crate::env;
+use crate::jobs::{recall, tidy};
+use crate::store::{projects, rules, state};
+
+impl Hook<'_> {
+    /// `context_is_new` is false where the conversation goes on with all that it was told.
+    pub fn start(&mut self, context_is_new: bool) -> Result<()> {
+        let site = self.site;
+        let loaded = rules::load(site);
+        self.answer.tell_model(recall::brief(site, &loaded.set, &self.session, true)?.text);
+        self.attempt(self.set_up_shell());
+        self.attempt(
+            self.state().update(|state| state.recalled.retain(|agent, _| !(context_is_new && agent.is_empty()))),
+        );
+        self.attempt(projects::register(site));
+
+        let (known, fingerprint) = (state::of_project(site).get(), format!("{:x}", loaded.fingerprint));
+        if known.sound_rules != fingerprint && loaded.fingerprint != 0 {
+            let faults = rules::load_and_verify(site).faults;
+            if faults.is_empty() {
+                state::of_project(site).update(|state| state.sound_rules.clone_from(&fingerprint))?;
+            }
+            self.faults.extend(faults.into_iter().map(|fault| fault.message));
+        }
+        if known.tidied != Some(site.now.date_naive()) {
+            state::of_project(site).update(|state| state.tidied = Some(site.now.date_naive()))?;
+            self.faults.extend(
+                tidy::tidy(site)?
+                    .iter()
+                    .map(|copy| format!("a damaged file was set aside as {copy}; all that could be read was kept")),
+            );
+        }
+
+        let (count, enforced) =
+            (loaded.set.active().count(), loaded.set.active().filter(|scoped| !scoped.rule.checks.is_empty()).count());
+        let enforced = if enforced > 0 { format!(", {enforced} enforced") } else { String::new() };
+        self.notice("loaded", loaded.fingerprint, || {
+            Ok((count > 0).then(|| (fingerprint, format!("{} loaded{enforced}.", counted(count, "rule")))))
+        })
+    }
+
+    pub fn start_subagent(&mut self, loads_instructions: bool) -> Result<()> {
+        let rules = self.rules(self.site, &|_| true);
+        self.answer.tell_model(recall::brief(self.site, &rules, &self.session, loads_instructions)?.text);
+        Ok(())
+    }
+
+    /// Lets the agent's shell find our binary, and tells the binary which project that shell belongs to.
+    fn set_up_shell(&self) -> Result<()> {
+        let Some(path) = env::shell_setup_file() else { return Ok(()) };
+        let binary = dunce::canonicalize(std::env::current_exe()?)?;
+        let folder = binary.parent().and_then(std::path::Path::to_str).context("the plugin's path is not UTF-8")?;
+        // Git Bash would split `C:\…` at the colon.
+        let folder = if cfg!(windows) {
+            format!("\"$(cygpath {})\"", shlex::try_quote(folder)?)
+        } else {
+            shlex::try_quote(folder)?.into()
+        };
+        let lines = format!(
+            "export PATH={folder}:\"$PATH\"\nexport HABITUAL_PROJECT_DIR={}\n",
+            shlex::try_quote(self.site.launch.as_str())?
+        );
+        if !std::fs::read_to_string(&path).is_ok_and(|present| present.contains(&lines)) {
+            fs_err::OpenOptions::new().append(true).create(true).open(path)?.write_all(lines.as_bytes())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,15 @@
+//! Claude Code's formats. Nothing outside this module knows them.
+
+pub mod answer;
+pub mod dialog;
+pub mod history;
+pub mod instructions;
+mod json;
+mod lines;
+pub mod payload;
+mod prompts;
+mod tools;
+pub mod transcript;
+pub mod transcripts;
+
+pub use prompts::is_scripted;

@@ -1,0 +1,85 @@
+//! Finds the host's transcripts, and works through many of them at once.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use habitual_core::event::Time;
+use serde::Deserialize;
+
+use super::{json, lines};
+
+pub struct Transcript {
+    pub path: Utf8PathBuf,
+    /// Where its conversation was started.
+    pub folder: Utf8PathBuf,
+    pub size: u64,
+    pub modified: Time,
+    pub is_subagent: bool,
+}
+
+/// Those whose launch folder is `wanted`, newest first.
+///
+/// The host's folder names lose characters, so two projects can share one. Each file's own records say whose it is.
+pub fn find(config: &Utf8Path, mut wanted: impl FnMut(&Utf8Path) -> bool) -> Vec<Transcript> {
+    let mut verdicts = HashMap::new();
+    let mut found = Vec::new();
+    for path in entries(&config.join("projects")).flat_map(|folder| entries(&folder)).filter(|path| is_transcript(path))
+    {
+        let Some(folder) = launch_folder(&path) else { continue };
+        if !*verdicts.entry(folder.clone()).or_insert_with(|| wanted(&folder)) {
+            continue;
+        }
+        let subagents = entries(&path.with_extension("").join("subagents"))
+            .filter(|path| is_transcript(path))
+            .map(|path| (path, true));
+        for (path, is_subagent) in subagents.chain([(path.clone(), false)]) {
+            let Ok(metadata) = path.metadata() else { continue };
+            let modified = metadata.modified().map(Time::from).unwrap_or_default();
+            found.push(Transcript { path, folder: folder.clone(), size: metadata.len(), modified, is_subagent });
+        }
+    }
+    found.sort_by(|a, b| (b.modified, &b.path).cmp(&(a.modified, &a.path)));
+    found
+}
+
+/// The results of `work` on each item, in order.
+pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|index| *index < items.len());
+    // More threads would only add memory: by then the disk is the limit.
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(3).min(items.len());
+    let mut results: Vec<(usize, R)> = std::thread::scope(|scope| {
+        let worker = || std::iter::from_fn(take).map(|index| (index, work(&items[index]))).collect::<Vec<_>>();
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(worker)).collect();
+        workers
+            .into_iter()
+            .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+fn entries(folder: &Utf8Path) -> impl Iterator<Item = Utf8PathBuf> + use<> {
+    folder.read_dir_utf8().into_iter().flatten().flatten().map(camino::Utf8DirEntry::into_path)
+}
+
+fn is_transcript(path: &Utf8Path) -> bool {
+    path.extension() == Some("jsonl") && path.is_file()
+}
+
+fn launch_folder(path: &Utf8Path) -> Option<Utf8PathBuf> {
+    #[derive(Deserialize)]
+    struct Record {
+        cwd: Utf8PathBuf,
+    }
+    let mut folder = None;
+    let visit = |line: &[u8], _| {
+        folder = serde_json::from_str(&json::text(line)).ok().map(|Record { cwd }| cwd);
+        if folder.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    lines::read(path, 0, 8 << 10, visit).ok()?;
+    folder
+}

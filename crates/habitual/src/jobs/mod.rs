@@ -1,0 +1,7 @@
+//! Work that both hooks and commands call for.
+
+pub mod recall;
+pub mod replay;
+pub mod review;
+pub mod scan;
+pub mod tidy;

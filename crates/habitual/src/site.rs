@@ -1,0 +1,64 @@
+//! Where and when a hook or a command runs, and so which files are its own.
+
+use anyhow::Result;
+use camino::{Utf8Path, Utf8PathBuf};
+use habitual_core::event::Time;
+
+use crate::env;
+use crate::project::Project;
+
+#[derive(Debug, Clone)]
+pub struct Site {
+    pub config: Utf8PathBuf,
+    pub project: Project,
+    /// Where the conversation was started, which decides the instruction files that the host loads.
+    pub launch: Utf8PathBuf,
+    /// The repository that the agent has moved into, if it is not the project's. Its rules hold there too.
+    pub visiting: Option<Project>,
+    pub now: Time,
+}
+
+impl Site {
+    /// The agent's shell may `cd` anywhere, but the conversation stays with the project that it was started in.
+    pub fn at(cwd: &Utf8Path) -> Result<Self> {
+        let here = Project::of(cwd);
+        let mut site = Self {
+            config: env::config()?,
+            project: here.clone(),
+            launch: cwd.into(),
+            visiting: None,
+            now: chrono::Utc::now(),
+        };
+        let Some(launch) = env::launch_folder().filter(|launch| launch != cwd) else { return Ok(site) };
+        let launched = Project::of(&launch);
+        if launched.main == here.main {
+            site.launch = launch;
+        } else if launched.git.is_some() || here.git.is_none() || here.root.starts_with(&launched.root) {
+            (site.project, site.launch, site.visiting) = (launched, launch, here.git.is_some().then_some(here));
+        }
+        Ok(site)
+    }
+
+    pub fn in_project(&self, project: Project) -> Self {
+        Self { config: self.config.clone(), launch: project.root.clone(), project, visiting: None, now: self.now }
+    }
+
+    /// All that we store for the user.
+    pub fn store(&self) -> Utf8PathBuf {
+        self.config.join("habitual")
+    }
+
+    pub fn project_store(&self) -> Utf8PathBuf {
+        self.store().join("projects").join(self.project.key())
+    }
+
+    /// A path as people would write it from here.
+    pub fn shorten(&self, path: &Utf8Path) -> String {
+        let from_home = || Some(format!("~/{}", path.strip_prefix(env::home()?).ok()?));
+        let in_project = path
+            .strip_prefix(&self.project.root)
+            .ok()
+            .filter(|rest| !rest.as_str().is_empty() && !path.starts_with(&self.config));
+        in_project.map(ToString::to_string).or_else(from_home).unwrap_or_else(|| path.to_string())
+    }
+}

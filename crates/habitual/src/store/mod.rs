@@ -1,0 +1,15 @@
+//! Our files. Logs are appended to under one lock; everything else is replaced atomically.
+
+pub mod activity;
+pub mod apply;
+pub mod files;
+pub mod ledger;
+pub mod lock;
+pub mod log;
+pub mod projects;
+pub mod rules;
+pub mod settings;
+pub mod slot;
+pub mod state;
+pub mod sync;
+pub mod undo;

@@ -1,0 +1,55 @@
+//! settings.json: the switches of habitual itself. People may edit it, so it is never reset.
+
+use anyhow::{Context, Result, ensure};
+use camino::Utf8PathBuf;
+use habitual_core::engine::brief::DEFAULT_BUDGET;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::files;
+use crate::site::Site;
+
+#[derive(Debug, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    version: u32,
+    pub capture: bool,
+    /// The roots of projects in which nothing is captured.
+    pub capture_off_in: Vec<Utf8PathBuf>,
+    pub brief_characters: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { version: files::VERSION, capture: true, capture_off_in: Vec::new(), brief_characters: DEFAULT_BUDGET }
+    }
+}
+
+pub fn path(site: &Site) -> Utf8PathBuf {
+    site.store().join("settings.json")
+}
+
+impl Settings {
+    pub fn load(site: &Site) -> Result<Self> {
+        let path = path(site);
+        let Some(text) = files::read_text(&path)? else { return Ok(Self::default()) };
+        let settings: Self = serde_json::from_str(&text).with_context(|| format!("{path} is damaged"))?;
+        ensure!(
+            settings.version <= files::VERSION,
+            "{path}: format version {} needs a newer habitual",
+            settings.version
+        );
+        Ok(settings)
+    }
+
+    pub fn captures(&self, site: &Site) -> bool {
+        self.capture && !self.capture_off_in.contains(&site.project.main)
+    }
+}
+
+/// The file's text with one key set.
+pub fn with_key(text: Option<&str>, key: &str, value: &Value) -> Result<String> {
+    let mut settings: Map<String, Value> = serde_json::from_str(text.unwrap_or(r#"{"version": 1}"#))?;
+    settings.insert(key.into(), value.clone());
+    Ok(format!("{:#}\n", json!(settings)))
+}
