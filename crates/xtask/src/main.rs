@@ -1,5 +1,6 @@
 //! Development tasks, run as `cargo xtask <task>`.
 
+mod bench;
 mod scorer;
 
 use std::path::PathBuf;
@@ -17,11 +18,14 @@ enum Task {
     },
     /// Measure the scorer on authors that it was not fitted to
     Evaluate(scorer::Evaluation),
+    /// Time the release binary beside its yardsticks
+    Bench(bench::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Train { prompts } => scorer::train(prompts.as_deref()),
         Task::Evaluate(evaluation) => evaluation.run(),
+        Task::Bench(args) => bench::run(args),
     }
 }
