@@ -67,15 +67,15 @@ pub fn correction(rng: &mut Rng) -> String {
     }
 }
 
-/// A command that breaks none of the benchmark's rules.
+/// A command that none of the benchmark's rules concerns.
 pub fn harmless_command(rng: &mut Rng) -> String {
     let name = name(rng);
     match rng.u8(..5) {
-        0 => format!("ls -la src/{name}"),
-        1 => format!("rg -n '{name}\\(' src | head -20"),
-        2 => format!("git diff --stat -- src/{name}.ts && git status --short"),
+        0 => format!("ls -la lib/{name}"),
+        1 => format!("rg -n '{name}\\(' lib | head -20"),
+        2 => format!("git diff --stat -- lib/{name}.ts && git status --short"),
         3 => format!("cd web && pnpm exec tsc --noEmit 2>&1 | grep {name}"),
-        _ => format!("for f in src/*.ts; do wc -l \"$f\"; done | sort -n | tail -{}", rng.u8(1..30)),
+        _ => format!("for f in lib/*.ts; do wc -l \"$f\"; done | sort -n | tail -{}", rng.u8(1..30)),
     }
 }
 
