@@ -1,0 +1,14 @@
+//! The built binary, through its hooks and its command line, in a scratch home.
+#![cfg(unix)]
+
+mod capture;
+mod conditions;
+mod enforce;
+mod guard;
+mod recall;
+mod review;
+mod rules;
+mod scan;
+mod store;
+pub mod support;
+mod sync;
