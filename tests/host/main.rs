@@ -5,5 +5,7 @@
 #![cfg(unix)]
 
 mod driving;
+mod enforcing;
 pub mod harness;
 mod installing;
+mod reflecting;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::List;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Globs(pub List);
 

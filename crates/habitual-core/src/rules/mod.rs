@@ -11,6 +11,8 @@ mod judge;
 mod list;
 mod pattern;
 mod rule;
+#[cfg(test)]
+mod schema;
 mod set;
 mod touch;
 mod trigger;

@@ -11,6 +11,7 @@ const MAX_COMPILED_BYTES: usize = 2 << 20;
 const SMALL_TEXT: usize = 16 << 10;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Pattern {
     source: String,

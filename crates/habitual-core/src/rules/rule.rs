@@ -9,9 +9,11 @@ use super::{Globs, List, Trigger};
 use crate::event::text::joined;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a rule: an object with an id and a text")]
 pub struct Rule {
     pub id: String,
+    /// What the model is told. It should name the alternative.
     pub text: String,
     /// Recall the rule only once one of these files is touched. Checks have paths of their own.
     #[serde(default, skip_serializing_if = "Globs::is_empty")]
@@ -23,6 +25,7 @@ pub struct Rule {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "CheckFields")]
 pub struct Check {
     #[serde(flatten)]
@@ -40,10 +43,13 @@ pub struct Check {
 
 /// What excuses a call that meets the trigger. Either part is enough.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Unless {
+    /// A prompt typed in this turn asks for one of these.
     #[serde(default, skip_serializing_if = "List::is_empty")]
     pub asked: List,
+    /// This has succeeded since the last edit, or since the prompt.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub done: Option<Trigger>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -51,6 +57,7 @@ pub struct Unless {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Since {
     #[default]
@@ -60,6 +67,7 @@ pub enum Since {
 
 /// In order of strictness.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
     Remind,
@@ -120,8 +128,11 @@ impl fmt::Display for Check {
     }
 }
 
-/// Serde cannot both flatten the trigger and refuse misspelt keys.
+// Serde cannot both flatten the trigger and refuse misspelt keys.
+/// One trigger, with its conditions and its action.
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(extend("oneOf" = super::schema::one_trigger())))]
 #[serde(default, deny_unknown_fields, expecting = "a check: an object with one trigger")]
 struct CheckFields {
     command: Option<Box<CommandTrigger>>,
@@ -129,10 +140,13 @@ struct CheckFields {
     read: Option<Box<ReadTrigger>>,
     tool: Option<Box<ToolTrigger>>,
     finish: Option<Box<FinishTrigger>>,
+    /// The check applies only on these branches. Globs are allowed.
     branch: List,
     unless: Option<Box<Unless>>,
     action: Action,
+    /// Examples that the check must fire on.
     breaks: List,
+    /// Examples that it must let pass.
     keeps: List,
 }
 

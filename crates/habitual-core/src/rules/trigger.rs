@@ -11,6 +11,7 @@ use crate::event::text::{joined, short_hash};
 use crate::event::{Call, Shell};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Trigger {
     Command(Box<CommandTrigger>),
@@ -21,55 +22,73 @@ pub enum Trigger {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct CommandTrigger {
+    /// The base name of the program.
     #[serde(skip_serializing_if = "List::is_empty")]
     pub program: List,
+    /// An entry may be several words, as in "pr create".
     #[serde(skip_serializing_if = "List::is_empty")]
     pub subcommand: List,
+    /// `-fd` holds `-f`; `--force-with-lease` does not hold `--force`.
     #[serde(skip_serializing_if = "List::is_empty")]
     pub flags: List,
+    /// A regex on the command's arguments, joined by spaces, and its heredoc.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matching: Option<Box<Pattern>>,
+    /// A regex that those must not match.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lacking: Option<Box<Pattern>>,
+    /// A regex on the whole raw line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<Box<Pattern>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct WriteTrigger {
     #[serde(skip_serializing_if = "Globs::is_empty")]
     pub paths: Globs,
+    /// A regex on the added lines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adding: Option<Box<Pattern>>,
+    /// A regex on the removed lines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub removing: Option<Box<Pattern>>,
+    /// Whether the file does not exist yet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new: Option<bool>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ReadTrigger {
     pub paths: Globs,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct ToolTrigger {
+    /// A glob on the tool's name.
     #[serde(skip_serializing_if = "List::is_empty")]
     pub name: List,
+    /// A regex on the tool's input.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matching: Option<Box<Pattern>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct FinishTrigger {
+    /// A regex on the reply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matching: Option<Box<Pattern>>,
+    /// A regex that the reply must not match.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lacking: Option<Box<Pattern>>,
 }
