@@ -192,7 +192,7 @@ fn a_call_that_no_rule_concerns_never_starts_git() {
         assert!(answer.is_silent());
     }
     assert!(!started.exists());
-    chat.before_bash("git commit");
+    chat.ran("make");
     assert!(started.exists());
 }
 

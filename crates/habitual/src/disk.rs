@@ -72,11 +72,10 @@ impl World for Disk<'_> {
     }
 
     fn passed(&self, key: &str) -> Passed {
-        let Some(content) = self.content() else { return Passed::Unknown };
-        let stamps = state::of_project(self.site).get().stamps;
-        stamps
-            .iter()
-            .find(|stamp| stamp.trigger == key && stamp.content == content)
-            .map_or(Passed::No, |stamp| Passed::At(stamp.at))
+        let mut stamps = state::of_project(self.site).get().stamps;
+        stamps.retain(|stamp| stamp.trigger == key);
+        // With nothing to compare the files with, git need not be asked.
+        let Some(content) = stamps.first().and_then(|_| self.content()) else { return Passed::Unknown };
+        stamps.iter().find(|stamp| stamp.content == content).map_or(Passed::No, |stamp| Passed::At(stamp.at))
     }
 }

@@ -95,10 +95,12 @@ impl Touch<'_> {
     pub fn name_within(&self, globs: &Globs) -> Option<&str> {
         let direct = self.names().iter().find(|name| globs.is_empty() || globs.matches(name));
         let as_folder = || {
-            let whole_folder = matches!(self.effect, Effect::Remove | Effect::Read);
-            self.names()
-                .iter()
-                .find(|name| whole_folder && (self.removes() || !name.is_empty()) && globs.names_inside(name))
+            self.names().iter().find(|name| match self.effect {
+                Effect::Remove => globs.names_inside(name),
+                // A search of `src` passes through much that it is not about, so all of the folder must be covered.
+                Effect::Read => !name.is_empty() && globs.matches(&format!("{name}/_")),
+                _ => false,
+            })
         };
         let inside = || self.files_inside().iter().find(|name| globs.matches(name));
         direct.or_else(as_folder).or_else(inside).map(|name| if name.is_empty() { "." } else { name })

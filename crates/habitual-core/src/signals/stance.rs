@@ -93,7 +93,9 @@ impl Stance {
         let adds_little = fewer.total() == 0
             && (more.is_alternative_to(common) && more.total() <= 2 * shared
                 || shared >= 2 && more.total() * 2 <= shared);
-        let nearly_equal = shared >= 3 * (own.total() + others.total());
+        // One word put for another is the very point of a sentence: "tabs" for "spaces".
+        let is_substitution = fewer.total() == more.total() && (1..=2).contains(&more.total());
+        let nearly_equal = shared >= 2 * (own.total() + others.total()) && !is_substitution;
         if adds_little || nearly_equal { Relation::Same } else { Relation::Unrelated }
     }
 
@@ -174,6 +176,16 @@ mod tests {
             ("worker 3 takes job 17", "worker 17 takes job 3", Unrelated),
             ("always use alpha for the api build", "always use beta for the api build", Unrelated),
             ("no, that's wrong", "no, that's wrong", Unrelated),
+            (
+                "indent all Python source and test files of the billing service with tabs",
+                "indent all Python source and test files of the billing service with spaces",
+                Unrelated,
+            ),
+            (
+                "fix it, write as little code as possible, check the logic",
+                "think hard, write as little code as possible, check the logic",
+                Same,
+            ),
         ] {
             let (a, b) = (Stance::of(first), Stance::of(second));
             assert_eq!((a.relation(&b), b.relation(&a)), (expected, expected), "{first} / {second}");
