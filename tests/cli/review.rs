@@ -100,6 +100,21 @@ fn a_bad_proposal_goes_back_to_the_model_with_its_cause() {
 }
 
 #[test]
+fn any_changing_command_can_be_proposed_and_is_shown_in_full() {
+    let user = User::default();
+    let chat = user.chat();
+    let asked = chat.propose(json!({"run": r#"habitual rule add --scope project '{"id": "a", "text": "A.", "checks": [{"read": {"paths": "x"}}]}' --yes"#}));
+    assert_has(asked.question(), &["Ask before reading x", "Shared: .claude/habitual/rules.json"]);
+    assert!(user.rules().is_empty());
+    chat.answer(&asked, "Apply");
+    assert_eq!(each(&user.rules(), "id"), ["a"]);
+    for command in ["undo --yes", "forget --all --yes", "rule list", "bogus"] {
+        assert_eq!(chat.propose(json!({"run": command})).decision(), "deny");
+    }
+    assert_eq!(user.rules().len(), 1);
+}
+
+#[test]
 fn several_rules_take_one_keypress_or_one_each() {
     let user = User::default();
     let (chat, both) = (

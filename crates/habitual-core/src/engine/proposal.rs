@@ -33,6 +33,8 @@ pub struct Facts<'a> {
     pub has_project_scope: bool,
     /// The review is of instruction files, so a rule must quote its line or the model would be told it twice.
     pub quoting: bool,
+    /// What a command would do: its changes, and our own account of them.
+    pub rehearse: &'a dyn Fn(&str) -> Result<Rehearsal, Refusal>,
     pub session: &'a str,
     pub now: Time,
 }
@@ -40,6 +42,9 @@ pub struct Facts<'a> {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Question {
     pub text: String,
+    /// What its first choice does, for a list of several. It may drop the evidence, but nothing that is saved.
+    #[serde(skip)]
+    gist: Option<String>,
     /// The first is the one proposed, and the last declines.
     pub choices: Vec<Choice>,
 }
@@ -60,7 +65,14 @@ pub enum Then {
     NextPage,
 }
 
+pub type Rehearsal = (Vec<Change>, String);
 type Refusal = String;
+
+impl Question {
+    fn new(text: String, choices: Vec<Choice>) -> Self {
+        Self { text, gist: None, choices }
+    }
+}
 
 impl Choice {
     fn new(label: &str, description: impl AsRef<str>, changes: Vec<Change>) -> Self {
@@ -83,6 +95,7 @@ pub fn question(proposals: &[Proposal], facts: &Facts) -> Result<Question, Refus
             Proposal::Remove(place) => questions.push(removal(place, facts)?),
             Proposal::Pause(id) => questions.push(pause(id, facts)?),
             Proposal::Scan => questions.push(scan()),
+            Proposal::Run(command) => questions.push(running((facts.rehearse)(command)?)),
         }
     }
     let mut question = match questions.len() {
@@ -116,15 +129,16 @@ pub fn question(proposals: &[Proposal], facts: &Facts) -> Result<Question, Refus
 fn all_at_once(questions: &[Question]) -> Question {
     let numbered = questions.iter().zip(1..).map(|(question, number)| {
         let Choice { label, description, .. } = &question.choices[0];
-        format!("{number}. {}\n   → {label}: {description}", question.text.replace('\n', "\n   "))
+        let gist = question.gist.clone().unwrap_or_else(|| format!("{}\n  → {label}: {description}", question.text));
+        format!("{number}. {}", gist.replace('\n', "\n "))
     });
     let changes = |pick: fn(&[Choice]) -> &Choice| {
         questions.iter().flat_map(|question| pick(&question.choices).changes.clone()).collect()
     };
-    Question {
-        text: format!("Apply these {}?\n{}", questions.len(), joined(numbered, "\n")),
-        choices: vec![
-            Choice::new("Apply all", "As marked with →", changes(|choices| &choices[0])),
+    Question::new(
+        format!("Apply these {}?\n{}", questions.len(), joined(numbered, "\n")),
+        vec![
+            Choice::new("Apply all", "Each as shown", changes(|choices| &choices[0])),
             Choice::new("One by one", "Decide on each, and on its scope", Vec::new()).then(Then::AskOneByOne),
             Choice::new(
                 "None of them",
@@ -132,7 +146,7 @@ fn all_at_once(questions: &[Question]) -> Question {
                 changes(|choices| &choices[choices.len() - 1]),
             ),
         ],
-    }
+    )
 }
 
 fn clearing(ids: &[String], facts: &Facts) -> Question {
@@ -141,28 +155,28 @@ fn clearing(ids: &[String], facts: &Facts) -> Question {
         .filter_map(|id| facts.queue.get(id))
         .take(5)
         .map(|candidate| format!("  \"{}\"", excerpt(&candidate.text, 90)));
-    Question {
-        text: format!(
+    Question::new(
+        format!(
             "Clear {} that the agent judged not to be rules? The likeliest:\n{}",
             counted(ids.len(), "candidate"),
             joined(samples, "\n")
         ),
-        choices: vec![
+        vec![
             Choice::new("Clear", "Not offered again unless you say them again", Vec::new()),
             Choice::new("Leave", "They stay for another review", Vec::new()),
         ],
-    }
+    )
 }
 
 fn removal(place: &Place, facts: &Facts) -> Result<Question, Refusal> {
     let found = keep::Existing::at(place, facts)?;
-    Ok(Question {
-        text: format!("Remove this?\n{}", found.describe()),
-        choices: vec![
+    Ok(Question::new(
+        format!("Remove this?\n{}", found.describe()),
+        vec![
             Choice::new("Remove", "`habitual undo` brings it back", vec![found.removal()]),
             Choice::new("Leave", "Nothing changes", Vec::new()),
         ],
-    })
+    ))
 }
 
 fn pause(id: &str, facts: &Facts) -> Result<Question, Refusal> {
@@ -171,24 +185,32 @@ fn pause(id: &str, facts: &Facts) -> Result<Question, Refusal> {
         let until = facts.now + chrono::TimeDelta::hours(hours);
         vec![Change::Pause(Pause { id: rule.id.clone(), session: Some(facts.session.into()), once, until })]
     };
-    Ok(Question {
-        text: format!("Make an exception to the rule {}?\n{}", one_line(&rule.id), excerpt(&rule.text, 1000)),
-        choices: vec![
+    Ok(Question::new(
+        format!("Make an exception to the rule {}?\n{}", one_line(&rule.id), excerpt(&rule.text, 1000)),
+        vec![
             Choice::new("For one call", "The next call that breaks it goes through", pause(true, 1)),
             Choice::new("For this conversation", "It applies again in the next one", pause(false, 24 * 30)),
             Choice::new("No", "The rule stays in force", Vec::new()),
         ],
-    })
+    ))
+}
+
+fn running((changes, account): Rehearsal) -> Question {
+    let choices = vec![
+        Choice::new("Apply", "`habitual undo` takes it back", changes),
+        Choice::new("Skip", "Nothing changes", Vec::new()),
+    ];
+    Question { gist: Some(account.clone()), ..Question::new(format!("Make this change?\n{account}"), choices) }
 }
 
 fn scan() -> Question {
-    Question {
-        text: "Look through this project's past conversations for what you keep repeating?".into(),
-        choices: vec![
+    Question::new(
+        "Look through this project's past conversations for what you keep repeating?".into(),
+        vec![
             Choice::new("Scan", "It takes seconds, and only adds candidates", Vec::new()).then(Then::Scan),
             Choice::new("Not now", "Later: /reflect --scan-history", Vec::new()),
         ],
-    }
+    )
 }
 
 fn known_candidates(ids: &[String], facts: &Facts) -> Result<Vec<String>, Refusal> {

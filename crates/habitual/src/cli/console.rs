@@ -1,5 +1,7 @@
 //! What every command shares: who is there, how they are asked, and how a change is shown and made.
 
+use std::cell::RefCell;
+
 use anyhow::{Result, bail, ensure};
 use habitual_core::engine::change::Change;
 use habitual_core::event::text::{joined, printable};
@@ -16,6 +18,8 @@ pub struct Console<'a> {
     pub session: Option<String>,
     pub options: Options,
     pub presence: Presence,
+    /// In a dry run, the changes that were not made.
+    pub rehearsed: RefCell<Vec<Change>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +44,11 @@ impl Output {
     }
 }
 
-impl Console<'_> {
+impl<'a> Console<'a> {
+    pub fn new(site: &'a Site, session: Option<String>, options: Options, presence: Presence) -> Self {
+        Self { site, session, options, presence, rehearsed: RefCell::default() }
+    }
+
     pub fn change(&self, changes: &[Change]) -> Result<Output> {
         let mut plan = Plan::new(self.site, changes)?;
         let is_applied = !plan.is_empty() && !self.options.dry_run;
@@ -49,6 +57,8 @@ impl Console<'_> {
                 self.confirm(&format!("{}\n{}", plan.summary.join("\n"), self.diff(&plan.files)))?;
             }
             plan = apply(self.site, changes)?;
+        } else {
+            self.rehearsed.borrow_mut().extend_from_slice(changes);
         }
         let text = match () {
             _ if plan.is_empty() => "Nothing to change.".into(),

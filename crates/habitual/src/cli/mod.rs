@@ -6,6 +6,7 @@ mod capture;
 mod console;
 mod doctor;
 mod queue;
+mod rehearse;
 mod rule;
 mod scan;
 mod sync;
@@ -21,6 +22,7 @@ use clap::Parser;
 use clap::error::ErrorKind;
 use console::{Console, Output, Presence};
 use habitual_core::event::text::printable;
+pub use rehearse::rehearse;
 pub use scan::describe as describe_scan;
 pub use typed::{Typed, run as run_typed};
 
@@ -35,7 +37,7 @@ pub fn run() -> ExitCode {
         Presence::Nobody
     };
     let site = env::current_folder().and_then(|folder| Site::at(&folder));
-    match site.and_then(|site| execute(&Console { site: &site, session: env::session(), options, presence }, command)) {
+    match site.and_then(|site| execute(&Console::new(&site, env::session(), options, presence), command)) {
         Ok(output) => {
             let text = if options.json { format!("{:#}", output.json) } else { printable(output.text.trim_end()) };
             if options.json {

@@ -59,13 +59,8 @@ pub fn describe(scanned: &Scanned) -> String {
         Scanned { transcripts: 0, prompts, .. } => {
             format!("Read {} from the prompt history.", counted(*prompts, "prompt"))
         }
-        Scanned { prompts, transcripts, bytes, .. } => {
-            format!(
-                "Read {} in {} ({}).",
-                counted(*prompts, "prompt"),
-                counted(*transcripts, "conversation"),
-                HumanBytes(*bytes)
-            )
+        Scanned { prompts, bytes, .. } => {
+            format!("Read {} ({} of transcripts).", counted(*prompts, "prompt"), HumanBytes(*bytes))
         }
     }
 }

@@ -61,10 +61,7 @@ pub fn run(site: &Site, session: &str, name: &str, arguments: &str) -> Typed {
         _ => return Typed::NotOurs,
     };
     let answer = |Cli { options, command }| {
-        let output = super::execute(
-            &Console { site, session: Some(session.into()), options, presence: Presence::Typed },
-            command,
-        );
+        let output = super::execute(&Console::new(site, Some(session.into()), options, Presence::Typed), command);
         output.map_or_else(
             |error| format!("habitual: {error:#}"),
             |output| if options.json { format!("{:#}", output.json) } else { output.text },

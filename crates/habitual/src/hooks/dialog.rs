@@ -70,6 +70,7 @@ impl Hook<'_> {
             replays: &checked.into_iter().zip(tallies).collect::<Vec<_>>(),
             has_project_scope: rules::path(site, Scope::Project).is_some(),
             quoting: review.subject == Subject::Enforce,
+            rehearse: &|command| cli::rehearse(site, &self.session, command).map_err(|error| format!("{error:#}")),
             session: &self.session,
             now: site.now,
         };
@@ -116,10 +117,7 @@ impl Hook<'_> {
         match apply(self.site, &changes) {
             Ok(plan) if plan.is_empty() => report.push("Nothing was changed.".into()),
             Ok(plan) => {
-                self.answer.notify(&format!(
-                    "done: {}. `/reflect --undo` takes it back.",
-                    excerpt(&plan.summary.join("; "), 160)
-                ));
+                self.answer.notify("saved. `/reflect --undo` takes it back.");
                 plan.warnings.iter().for_each(|warning| self.answer.warn(warning));
                 report.extend(
                     plan.summary.iter().map(|line| format!("Done: {}", excerpt(line, 160))).chain(plan.warnings),

@@ -44,12 +44,12 @@ impl Hook<'_> {
                     && candidate.sayings.contains(saying)
             });
             Ok(repeated.map(|candidate| {
-                let words = excerpt(saying.focus(), 60);
+                let words = excerpt(&candidate.text, 40);
                 let line = match candidate.kept_as() {
                     Some(rule) => {
-                        format!("you had to say \"{words}\" again. /reflect can make the rule {rule} stronger.")
+                        format!("you had to repeat the rule {rule}. /reflect can make it stronger.")
                     }
-                    None => format!("you have said \"{words}\" before. /reflect keeps it as a rule."),
+                    None => format!("said again: \"{words}\". /reflect keeps it."),
                 };
                 (candidate.id.clone(), line)
             }))

@@ -62,24 +62,21 @@ fn new(keep: &Keep, facts: &Facts) -> Question {
         };
         Choice::new(label, description, vec![keeping(keep, keep.rule.clone(), scope)])
     };
-    Question {
-        text: format!("Keep this rule?\n{}", with_evidence(keep, facts)),
-        choices: scopes.into_iter().map(choice).chain([declining(keep, "Drop", Fate::Dropped)]).collect(),
-    }
+    let said: usize = keep.from.iter().filter_map(|id| facts.queue.get(id)).map(|candidate| candidate.count).sum();
+    let said = if said > 1 { format!(" (said {said} times)") } else { String::new() };
+    let gist = format!("{}\n  → {}{said}", with_replay(keep, facts, 1), choice(scopes[0]).description);
+    let choices = scopes.into_iter().map(choice).chain([declining(keep, "Drop", Fate::Dropped)]).collect();
+    Question { gist: Some(gist), ..Question::new(format!("Keep this rule?\n{}", with_evidence(keep, facts)), choices) }
 }
 
 fn changed(keep: &Keep, stored: &Scoped, facts: &Facts) -> Question {
-    Question {
-        text: format!(
-            "Change this rule?\nNow: {}\nNew: {}",
-            Existing::Rule(stored).describe(),
-            with_evidence(keep, facts)
-        ),
-        choices: vec![
+    Question::new(
+        format!("Change this rule?\nNow: {}\nNew: {}", Existing::Rule(stored).describe(), with_evidence(keep, facts)),
+        vec![
             Choice::new("Change", audience(stored.scope), vec![keeping(keep, keep.rule.clone(), stored.scope)]),
             declining(keep, "Skip", Fate::Cleared),
         ],
-    }
+    )
 }
 
 fn overlapping(keep: &Keep, existing: Existing, facts: &Facts) -> Result<Question, Refusal> {
@@ -140,7 +137,7 @@ fn overlapping(keep: &Keep, existing: Existing, facts: &Facts) -> Result<Questio
         Choice::new("Replace", replacing, with_text(&keep.rule.text, false)),
         declining(keep, "Skip", Fate::Cleared),
     ]);
-    Ok(Question { text, choices })
+    Ok(Question::new(text, choices))
 }
 
 fn keeping(keep: &Keep, rule: Rule, scope: Scope) -> Change {
@@ -169,6 +166,13 @@ pub fn describe(rule: &Rule) -> String {
 }
 
 fn with_evidence(keep: &Keep, facts: &Facts) -> String {
+    let quotes = keep.from.iter().filter_map(|id| facts.queue.get(id)).take(2);
+    let quotes =
+        quotes.map(|candidate| format!("  From \"{}\" ({})", excerpt(&candidate.text, 70), candidate.evidence()));
+    joined([with_replay(keep, facts, 3)].into_iter().chain(quotes), "\n")
+}
+
+fn with_replay(keep: &Keep, facts: &Facts, samples: usize) -> String {
     let mut lines = vec![describe(&keep.rule)];
     let examples: Vec<_> =
         keep.rule.checks.iter().flat_map(|check| check.breaks.iter().chain(check.keeps.iter())).collect();
@@ -177,10 +181,7 @@ fn with_evidence(keep: &Keep, facts: &Facts) -> String {
     }
     if let Some((_, tally)) = facts.replays.iter().find(|(rule, _)| *rule == keep.rule) {
         lines.push(format!("  {}", tally.describe(&keep.rule)));
-        lines.extend(tally.short_samples(3).map(|sample| format!("    {sample}")));
-    }
-    for candidate in keep.from.iter().filter_map(|id| facts.queue.get(id)).take(2) {
-        lines.push(format!("  From \"{}\" ({})", excerpt(&candidate.text, 100), candidate.evidence()));
+        lines.extend(tally.short_samples(samples).map(|sample| format!("    {sample}")));
     }
     lines.join("\n")
 }

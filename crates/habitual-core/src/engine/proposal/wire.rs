@@ -12,6 +12,8 @@ pub enum Proposal {
     Remove(Place),
     Pause(String),
     Scan,
+    /// The words of a habitual command that changes something.
+    Run(String),
 }
 
 #[derive(Debug, Deserialize)]
@@ -52,6 +54,7 @@ enum Simple {
     Remove(Place),
     Pause(String),
     Scan(serde::de::IgnoredAny),
+    Run(String),
 }
 
 impl Proposal {
@@ -76,6 +79,7 @@ impl Proposal {
             Simple::Remove(place) => Proposal::Remove(place),
             Simple::Pause(id) => Proposal::Pause(id),
             Simple::Scan(_) => Proposal::Scan,
+            Simple::Run(command) => Proposal::Run(command),
         })
     }
 
