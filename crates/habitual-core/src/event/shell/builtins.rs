@@ -6,7 +6,7 @@ use std::rc::Rc;
 use camino::Utf8PathBuf;
 
 use super::arguments::Arguments;
-use super::output::Stream;
+use super::output::{Shown, Stream};
 use super::paths;
 use super::proof::{Outcome, Proof};
 use super::reader::Reader;
@@ -45,7 +45,7 @@ impl Reader {
                 Rc::make_mut(&mut self.scope.functions).retain(|name, _| !operands.contains(&&**name));
             }
             "unset" | "mapfile" | "readarray" | "getopts" => operands.iter().for_each(|name| self.set(name, None)),
-            "read" => self.read_line(operands),
+            "read" => self.read_line(operands, arguments.values("-d").next()),
             "printf" if arguments.has("-v") => arguments.values("-v").for_each(|name| self.set(name, None)),
             "eval" => return Some(self.deeper(entry, |reader| reader.code(&operands.join(" "), entry))),
             "source" | "." => {
@@ -105,9 +105,11 @@ impl Reader {
         self.scope.previous_dir = Some(replace(&mut self.scope.dir, dir));
     }
 
-    fn read_line(&mut self, names: &[&str]) {
+    fn read_line(&mut self, names: &[&str], delimiter: Option<&str>) {
         let input = self.scope.input.clone();
-        let (line, rest) = input.text.split_once('\n').unwrap_or((&input.text, ""));
+        let delimiter = delimiter.filter(|_| input.shown != Shown::AsPaths);
+        let end = delimiter.map_or('\n', |given| given.chars().next().unwrap_or('\0'));
+        let (line, rest) = input.text.split_once(end).unwrap_or((&input.text, ""));
         let mut values = line.trim().splitn(names.len(), [' ', '\t']);
         for name in names {
             self.set(name, values.next().filter(|value| !value.is_empty()).map(|value| vec![value.to_owned()]));

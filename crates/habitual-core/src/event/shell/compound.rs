@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rable::{ListOperator, Node, NodeKind};
 
+use super::output::Shown;
 use super::proof::{Outcome, Proof};
 use super::reader::Reader;
 use super::syntax::word;
@@ -58,6 +59,10 @@ impl Reader {
 
     fn compound(&mut self, node: &Node, before: &Outcome) -> Outcome {
         let entry = &before.either();
+        if !matches!(node.kind, NodeKind::BraceGroup { .. } | NodeKind::Subshell { .. } | NodeKind::For { .. }) {
+            // What is printed depends on a test.
+            self.output.shown = Shown::Partly;
+        }
         match &node.kind {
             NodeKind::BraceGroup { body, .. } => self.walk(body, before),
             NodeKind::Subshell { body, .. } => {
@@ -140,9 +145,13 @@ impl Reader {
                     self.branch(|reader| reader.walk(node, &Outcome::success(ok))).or(&Outcome::failure(failed))
                 }
                 Some(_) => {
-                    // In `cd a || cd b`, the first is believed.
+                    // In `cd a || cd b` and `which a || which b`, the first is believed.
                     let moved = (self.scope.dir != start).then(|| self.scope.dir.clone());
-                    let fallback = self.branch(|reader| reader.walk(node, &Outcome::failure(failed)));
+                    let (fallback, printed) =
+                        self.capture(|reader| reader.branch(|reader| reader.walk(node, &Outcome::failure(failed))));
+                    if self.output.text.is_empty() || self.output.shown == Shown::Partly {
+                        self.output.append(printed);
+                    }
                     self.scope.dir = moved.unwrap_or_else(|| self.scope.dir.clone());
                     fallback.or(&Outcome::success(ok))
                 }

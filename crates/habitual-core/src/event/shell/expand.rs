@@ -140,6 +140,7 @@ impl Reader {
         let scope = &self.scope;
         let (all, subscript) = match name {
             "PWD" => return Some(vec![paths::pinned(&scope.dir)]),
+            "_" => return Some(vec![self.last_argument.clone()]),
             "OLDPWD" => return scope.previous_dir.as_ref().map(|dir| vec![paths::pinned(dir)]),
             "@" | "*" => (scope.parameters.as_ref()?.get(1..)?, name),
             _ if name.starts_with(|c: char| c.is_ascii_digit()) => (&**scope.parameters.as_ref()?, name),

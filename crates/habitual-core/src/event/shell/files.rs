@@ -4,7 +4,7 @@ use camino::Utf8PathBuf;
 
 use super::WriteKind::{Append, Modify, Remove, Replace};
 use super::arguments::Arguments;
-use super::{Command, Write, WriteKind, limits, options, paths, sed};
+use super::{Command, Write, WriteKind, limits, options, patch, paths, sed};
 
 impl Write {
     pub(super) fn new(path: Utf8PathBuf, kind: WriteKind) -> Self {
@@ -88,7 +88,9 @@ pub fn add_effects(command: &mut Command, arguments: &Arguments) {
         }
         "tar" if arguments.has("-c --create") => command.write(&values("-f --file"), Replace, None),
         "unzip" => command.fill(&values("-d")),
-        "patch" if !arguments.has("--dry-run") => command.write(&operands[..operands.len().min(1)], Modify, None),
+        "patch" if arguments.has("--dry-run") => {}
+        "patch" if operands.is_empty() => command.apply_input(),
+        "patch" => command.write(&operands[..1], Modify, None),
         "prettier" | "gofmt" | "goimports" | "shfmt" if arguments.has("-w --write") => {
             command.write(operands, Modify, None)
         }
@@ -113,6 +115,7 @@ fn git(command: &mut Command, arguments: &Arguments) {
         "rm" => command.write(operands, Remove, None),
         "clean" => command.write(operands, Modify, None),
         "mv" => command.transfer(operands, arguments),
+        "apply" if !arguments.has("--check --stat --cached") => command.apply_input(),
         "restore" if arguments.has("-S --staged") && !arguments.has("-W --worktree") => {}
         "restore" => command.write(operands, Modify, None),
         "checkout" if !arguments.has("-b -B") => {
@@ -149,6 +152,13 @@ impl Command {
         let text = text.filter(|text| text.len().saturating_mul(words.len()) <= limits::WORK);
         let write = |path| Write { text: text.map(str::to_owned), ..Write::new(path, kind) };
         self.writes.extend(words.iter().filter_map(|word| paths::file(&self.dir, word)).map(write));
+    }
+
+    fn apply_input(&mut self) {
+        let diff = self.input.clone();
+        for (file, added) in patch::changes(&diff).iter().take(limits::COMMANDS) {
+            self.write(&[file], Modify, Some(added));
+        }
     }
 
     /// A filter, which may work in place.

@@ -15,6 +15,7 @@ mod limits;
 mod options;
 mod outline;
 mod output;
+mod patch;
 mod paths;
 mod proof;
 mod reader;
@@ -94,7 +95,7 @@ pub struct Write {
 pub enum WriteKind {
     Replace,
     Append,
-    /// Changed in place: `sed -i`, `touch`, `chmod`.
+    /// Changed in place: `sed -i`, `touch`, `chmod`. For `git restore` and formatters, may be a folder.
     Modify,
     /// Deleted or moved away. May be a folder.
     Remove,

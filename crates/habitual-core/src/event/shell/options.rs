@@ -61,6 +61,7 @@ pub fn may_be_value(style: Style, option: &str, word: &str) -> bool {
         --namespace --output --package --path --profile --project --region --stage --target --user --workspace";
     word.starts_with(|c: char| !c.is_alphabetic())
         || word.contains(['/', '.', '='])
+        || matches!(word, "true" | "false")
         || style == Style::Guessed && USUALLY_VALUED.split(' ').any(|known| known == option)
 }
 
@@ -146,9 +147,9 @@ fn clustered(program: &str) -> Option<&'static str> {
         }
         "gh" | "glab" => {
             "-R --repo --hostname --title --body --body-file --base --head --label --assignee --reviewer --milestone
-               --json --jq --template --search --limit --state --notes --notes-file --subject --description --comment;
+               --json --jq --template --search --limit --state --notes --notes-file --subject --description;
              create|edit|comment|review|merge: -t -b -F; create|edit: -B -H -l -a -r -m -p -T; release: -n;
-             list|view: -q -t -L -s -S -l -A; close|reopen: -c -r;
+             list|view: -q -t -L -s -S -l -A; close|reopen: -c -r --comment;
              api|workflow: -X -f -F -H -q -t --method --field --raw-field --header --input --ref"
         }
         "npm" | "npx" => {
@@ -238,7 +239,8 @@ fn clustered(program: &str) -> Option<&'static str> {
         "head" | "tail" => "-n -c --lines --bytes",
         "cut" => "-d -f -c -b --delimiter --fields",
         "sort" => "-o -k -t -S -T --output --key",
-        "uniq" | "column" | "paste" => "-f -s -w",
+        "uniq" | "column" => "-f -s -w",
+        "tmux" => "-s -n -c -t -e -x -y -L -S",
         "diff" => "-U -C -x -I --exclude --label",
         "xxd" | "od" | "hexdump" | "strings" | "base64" => "-l -s -n -w -N -j -t -A",
         "bat" => "-l -r --language --line-range --style",

@@ -14,10 +14,10 @@ use super::{Script, limits, syntax};
 
 pub fn read(line: &str) -> Script {
     let mut reader = Reader::default();
-    let end = (0..=line.len().min(limits::LINE_BYTES)).rfind(|end| line.is_char_boundary(*end)).unwrap_or(0);
-    let outcome = reader.subshell(|reader| reader.code(&line[..end], &Proof::default()));
+    let within = head(line, limits::LINE_BYTES);
+    let outcome = reader.subshell(|reader| reader.code(within, &Proof::default()));
     let mut script = reader.script;
-    script.unreadable |= end < line.len();
+    script.unreadable |= within.len() < line.len();
     if script.unreadable {
         script.commands.iter_mut().for_each(|command| command.after.clear());
     } else if !outcome.ok.unreachable {
@@ -46,6 +46,8 @@ pub struct Reader {
     pub substituted: Option<Outcome>,
     /// Whether `${NAME:-default}` is read as its default when NAME is unknown.
     pub assumes_defaults: bool,
+    /// `$_`.
+    pub last_argument: String,
     depth: usize,
     work: usize,
 }
@@ -91,11 +93,7 @@ impl Reader {
             return nodes.iter().fold(outcome, |before, node| self.walk(node, &before));
         }
         self.script.unreadable = true;
-        let mut head = outline.len().min(limits::OUTLINE_BYTES);
-        while !outline.is_char_boundary(head) {
-            head -= 1;
-        }
-        for node in syntax::salvage(&outline[..head]) {
+        for node in syntax::salvage(head(outline, limits::OUTLINE_BYTES)) {
             outcome = self.walk(&node, &outcome);
         }
         outcome
@@ -153,4 +151,8 @@ impl Reader {
             variables.insert(name.into(), values.into());
         }
     }
+}
+
+fn head(text: &str, bytes: usize) -> &str {
+    &text[..(0..=text.len().min(bytes)).rfind(|end| text.is_char_boundary(*end)).unwrap_or(0)]
 }

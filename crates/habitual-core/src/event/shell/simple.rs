@@ -33,9 +33,20 @@ impl Reader {
         let variables = (!argv.is_empty() && !prefixes.is_empty()).then(|| self.scope.variables.clone());
         let assignments: Vec<String> = prefixes.iter().map(|prefix| self.assign(word(prefix), entry)).collect();
         let prefixed = variables.map(|outer| replace(&mut self.scope.variables, outer));
+        self.last_argument = argv.last().cloned().unwrap_or_default();
         let substituted = self.substituted.take().filter(|_| redirects.is_empty());
         self.redirected(redirects, entry, |reader| {
             let Some(name) = argv.first() else {
+                if prefixes.is_empty() && !redirects.is_empty() {
+                    // `$(< file)` prints the file.
+                    let input = reader.scope.input.clone();
+                    let reads = redirects
+                        .iter()
+                        .any(|redirect| matches!(&redirect.kind, NodeKind::Redirect { op, .. } if op == "<"));
+                    if reads && reader.afford(input.text.len()) {
+                        reader.output.append((*input).clone());
+                    }
+                }
                 return (None, substituted.unwrap_or_else(|| Outcome::unknown(entry)));
             };
             // Prefixes hold inside a function or an inner shell, but not for the command's own words.
@@ -55,14 +66,20 @@ impl Reader {
     pub fn run(&mut self, mut argv: Vec<String>, assignments: Vec<String>, before: &Outcome) -> Outcome {
         let entry = &before.either();
         let size = |words: &[String]| words.iter().map(|word| word.len() + limits::STEP).sum::<usize>();
-        let paths = argv.len() * self.scope.dir.as_str().len();
-        if argv.is_empty() || !self.afford(size(&argv) + size(&assignments) + paths + self.scope.input.text.len()) {
+
+        if argv.is_empty() || !self.afford(size(&argv) + size(&assignments) + self.scope.input.text.len()) {
             return Outcome::unknown(entry);
         }
         let name = argv.remove(0);
         let program = program(&name);
         let arguments = Arguments::new(program, &argv);
-        let dir = arguments.directories().fold(self.scope.dir.clone(), |dir, step| paths::folder(&dir, step));
+        let dir = arguments
+            .directories()
+            .take(limits::NESTING)
+            .fold(self.scope.dir.clone(), |dir, step| paths::folder(&dir, step));
+        if !self.afford(argv.len() * dir.as_str().len()) {
+            return Outcome::unknown(entry);
+        }
         let input = self.scope.input.content().unwrap_or_default().to_owned();
         let mut command = Command { program: program.to_owned(), input, dir, ..Command::default() };
         files::add_effects(&mut command, &arguments);

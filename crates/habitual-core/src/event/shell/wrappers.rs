@@ -8,6 +8,10 @@ use super::proof::{Outcome, Proof};
 use super::reader::Reader;
 use super::{expand, limits, options, syntax};
 
+/// These can succeed though what they run fails, or never runs.
+const HIDE_STATUS: [&str; 11] =
+    ["xargs", "parallel", "find", "watch", "setsid", "script", "entr", "concurrently", "hyperfine", "git", "tmux"];
+
 /// What a wrapper runs.
 enum Inner {
     Words(Vec<String>),
@@ -21,7 +25,7 @@ impl Reader {
         let program = options::family(arguments.program);
         let inner = match program {
             "bash" | "sh" | "zsh" | "dash" | "ksh" | "ash" | "fish" => vec![self.shell_code(arguments)?],
-            "xargs" | "parallel" => self.batches(arguments),
+            "xargs" | "parallel" => self.batches(arguments)?,
             "find" => self.find(index, arguments).into_iter().map(Inner::Words).collect(),
             "concurrently" | "hyperfine" => arguments.operands.iter().map(|text| code(text)).collect(),
             _ => vec![wrapped(program, arguments).or_else(|| self.written_script(name, arguments))?],
@@ -43,9 +47,7 @@ impl Reader {
                 }),
             };
         }
-        let hides_status = matches!(program, "xargs" | "parallel" | "find" | "watch" | "setsid" | "script" | "entr");
-        let ok =
-            if hides_status || matches!(program, "concurrently" | "hyperfine") { entry.clone() } else { outcome.ok };
+        let ok = if HIDE_STATUS.contains(&program) { entry.clone() } else { outcome.ok };
         let outcome = Outcome { ok, failed: entry.clone() };
         if program == "exec" {
             let last = Outcome { ok: outcome.ok.and(&[index]), ..outcome };
@@ -103,8 +105,8 @@ impl Reader {
     }
 
     /// The commands that `xargs` or `parallel` builds from the input that the line shows.
-    fn batches(&mut self, arguments: &Arguments) -> Vec<Inner> {
-        let Some(start) = arguments.positions.first() else { return Vec::new() };
+    fn batches(&mut self, arguments: &Arguments) -> Option<Vec<Inner>> {
+        let start = arguments.positions.first()?;
         let mut groups = arguments.args[*start..].split(|word| word == ":::");
         let argv = groups.next().unwrap_or_default();
         let input = self.scope.input.clone();
@@ -114,7 +116,7 @@ impl Reader {
         let placeholder = placeholder.or(is_parallel.then_some("{}")).filter(|placeholder| !placeholder.is_empty());
         let Some(placeholder) = placeholder else {
             let items = expand::split(text).filter(|item| !item.is_empty()).take(limits::BRACE_WORDS);
-            return vec![Inner::Words(argv.iter().cloned().chain(items.map(str::to_owned)).collect())];
+            return Some(vec![Inner::Words(argv.iter().cloned().chain(items.map(str::to_owned)).collect())]);
         };
         let items =
             groups.flatten().map(String::as_str).chain(text.split(['\n', '\0']).filter(|line| !line.is_empty()));
@@ -128,7 +130,7 @@ impl Reader {
             words.extend(appends.then(|| item.to_owned()));
             if is_parallel { code(&words.join(" ")) } else { Inner::Words(words) }
         });
-        batches.collect()
+        Some(batches.collect())
     }
 
     /// `argv` with `item` in the place of each `placeholder`.
@@ -165,19 +167,23 @@ fn wrapped(program: &str, arguments: &Arguments) -> Option<Inner> {
         (
             "env" | "sudo" | "doas" | "time" | "nice" | "ionice" | "nohup" | "command" | "builtin" | "exec" | "stdbuf"
             | "setsid" | "unbuffer" | "chronic" | "caffeinate" | "strace" | "ltrace" | "valgrind" | "xvfb-run"
-            | "busybox" | "cross-env" | "entr" | "fakeroot" | "proxychains" | "arch",
+            | "busybox" | "cross-env" | "entr" | "fakeroot" | "proxychains" | "arch" | "noglob",
             _,
         ) => words(0),
         ("timeout" | "taskset" | "chrt", _) => words(1),
         ("flock", _) => value(1, "-c --command").map(code).or_else(|| words(1)),
         ("su" | "runuser" | "script", _) => value(1, "-c --command").map(code).or_else(after_dashes),
+        ("git", ["rebase", ..]) => value(usize::MAX, "-x --exec").map(code),
+        ("git", ["bisect", "run", ..]) => words(2),
+        ("git", ["submodule", "foreach", ..]) => Some(code(&from(2)?.join(" "))),
+        ("tmux", ["new" | "new-session" | "new-window" | "split-window", ..]) => Some(code(&from(1)?.join(" "))),
         ("nix-shell", _) => value(usize::MAX, "--run --command").map(code),
         ("watch", _) if given(0, "-x --exec") => words(0),
         ("watch", _) => Some(code(&from(0)?.join(" "))),
         ("python" | "py", _) => {
-            let at = args.iter().position(|arg| arg.starts_with("-m")).filter(|_| given(0, "-m"))?;
-            let rest = args.get(at + if args[at] == "-m" { 2 } else { 1 }..)?;
-            Some(Inner::Words([&[value(0, "-m")?.to_owned()], rest].concat()))
+            let module = value(0, "-m")?;
+            let at = args.iter().position(|arg| arg.ends_with(module))?;
+            Some(Inner::Words([&[module.to_owned()], &args[at + 1..]].concat()))
         }
         ("npx", _) => value(0, "-c --call").map(code).or_else(|| package(0)),
         ("npm", ["exec" | "x", ..]) => value(1, "-c --call").map(code).or_else(|| package(1)),
