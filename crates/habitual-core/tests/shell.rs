@@ -121,3 +121,28 @@ fn names_whole_words_only() {
         assert!(!names(line, "npm"), "{line}");
     }
 }
+
+/// The rule that a command breaks, of the six that `lines.jsonl` names.
+fn broken_rule(command: &Command) -> Option<&'static str> {
+    let is = |program: &str, subcommand: &str| command.program == program && command.has_subcommand(subcommand);
+    let has = |flags: [&str; 2]| flags.iter().any(|flag| command.has_flag(flag));
+    let text = command.args.join(" ").to_lowercase();
+    let rules = [
+        ("no-npm", ["install", "i", "ci", "add"].iter().any(|subcommand| is("npm", subcommand))),
+        ("no-force", is("git", "push") && has(["--force", "-f"])),
+        ("keep-hooks", is("git", "commit") && has(["--no-verify", "-n"])),
+        ("no-trailer", is("git", "commit") && text.contains("co-authored-by:")),
+        ("board", is("make", "firmware") && !text.contains("board=rev2")),
+        ("generated", command.writes.iter().any(|write| write.path.starts_with("gen"))),
+    ];
+    rules.iter().find(|(_, broken)| *broken).map(|(id, _)| *id)
+}
+
+#[test]
+fn everyday_rules_have_no_miss_and_no_false_block() {
+    for row in include_str!("shell/lines.jsonl").lines() {
+        let case: serde_json::Value = serde_json::from_str(row).unwrap();
+        let broken = commands(case["command"].as_str().unwrap()).iter().find_map(broken_rule);
+        assert_eq!(broken, case["breaks"].as_str(), "{row}");
+    }
+}

@@ -123,7 +123,8 @@ impl Lines {
     }
 }
 
-/// In each of these, everything runs when nothing fails.
+/// In each of these, everything runs when nothing fails. Inside `$(…)`, bash 5.2 loses the first `;` after a
+/// heredoc, hence the two `:` lines.
 const WRAPPINGS: &[&str] = &[
     "<A> && <A>",
     "<A>; <A>",
@@ -141,9 +142,9 @@ const WRAPPINGS: &[&str] = &[
     ": \"${unset:-$( <A> )}\"",
     "v=\"$( <A> )\"",
     "cat <( <A> )",
-    "cat <<E<N> >/dev/null && true\nit's $( <A> )\nE<N>\n:",
-    "cat <<'E<N>' >/dev/null\n<A>\nE<N>\n:",
-    "bash <<'E<N>'\n<A>\nE<N>\n:",
+    "cat <<E<N> >/dev/null && true\nit's $( <A> )\nE<N>\n:\n:",
+    "cat <<'E<N>' >/dev/null\n<A>\nE<N>\n:\n:",
+    "bash <<'E<N>'\n<A>\nE<N>\n:\n:",
     "<S> \"$(cat <<'E<N>'\nit's (a) `b`\nE<N>\n)\"",
     "bash -c <Q>",
     "env A=1 nice -n 1 bash -c <Q>",

@@ -33,7 +33,7 @@ impl Dialog {
 
     /// The call's input with our wording in place of the model's, and without any answers that it supplied.
     pub fn reworded(self, ours: &[Question]) -> Value {
-        let mut ours = ours.iter().map(|Question { text, choices }| {
+        let mut ours = ours.iter().map(|Question { text, choices, .. }| {
             let options: Vec<_> = choices
                 .iter()
                 .map(|choice| json!({"label": choice.label, "description": choice.description}))

@@ -78,7 +78,7 @@ fn named<'t>(word: &str, previous: &str, rest: &'t str) -> Option<&'t str> {
     let Some(value) = ["=>", ":=", "==", "=", ":"].iter().find_map(|sign| spaced.strip_prefix(sign)) else {
         return match (word.starts_with("--"), name) {
             (true, Name::Password | Name::Token) => values::secret(rest.strip_prefix(' ')?, Evidence::Fair),
-            _ => in_prose(name, closed),
+            _ => in_prose(name, if rest.starts_with("'s ") { rest } else { closed }),
         };
     };
     let tight = closed.starts_with('=') && !value.starts_with(' ');
@@ -160,6 +160,9 @@ fn in_prose(name: Name, rest: &str) -> Option<&str> {
         Name::Token => (Evidence::Weak, Evidence::Faint),
         Name::Vague => (Evidence::Faint, Evidence::Faint),
     };
+    if let Some(value) = rest.strip_prefix("'s ") {
+        return values::secret(value, unlinked);
+    }
     let rest = rest.trim_start_matches(' ');
     if let Some(value) = JOINED_LINKS.split(' ').chain([":", "：", "="]).find_map(|link| rest.strip_prefix(link)) {
         return values::secret(value.trim_start_matches([' ', ':', '：']), linked);

@@ -124,9 +124,12 @@ fn is_ordinary(word: &str) -> bool {
 fn looks_made_up(value: &str) -> bool {
     let digits = value.bytes().filter(u8::is_ascii_digit).count();
     let is_measure = value.starts_with(|c: char| c.is_ascii_digit()) && digits < 5 && value.contains('-');
+    let is_version =
+        value.strip_prefix('v').is_some_and(|rest| rest.trim_start_matches(char::is_numeric).starts_with(['-', '.']));
     let is_location =
         value.rsplit_once('.').is_some_and(|(_, end)| end.len() < 8 && end.starts_with(char::is_lowercase));
-    !value.contains(' ') && !is_measure && !is_location && digits > 0 && value.len() >= 6 || is_random(value)
+    !value.contains(' ') && !is_measure && !is_version && !is_location && digits > 0 && value.len() >= 6
+        || is_random(value)
 }
 
 /// Whether digits, capitals and small letters alternate more often than they do in names.
