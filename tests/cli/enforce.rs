@@ -115,6 +115,9 @@ fn a_protected_path_is_found_through_folders_wildcards_links_and_worktrees() {
     let chat = user.chat();
     for command in [
         "rm -rf src",
+        "find . -name '*.ts' -delete",
+        "git restore src/gen",
+        "rm \"$(git rev-parse --show-toplevel)/web/x.lock\"",
         "mv src/gen old",
         "rm -r web",
         "rm web/*",
@@ -128,6 +131,7 @@ fn a_protected_path_is_found_through_folders_wildcards_links_and_worktrees() {
     }
     for command in [
         "rm -rf build",
+        "find . -name out -delete",
         "cp new.ts src",
         "mv new.ts src/",
         "cp -r src/gen /tmp/copy",

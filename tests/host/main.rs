@@ -9,3 +9,4 @@ mod enforcing;
 pub mod harness;
 mod installing;
 mod reflecting;
+mod reporting;

@@ -11,6 +11,11 @@ pub fn home() -> Option<Utf8PathBuf> {
     std::env::home_dir().and_then(|home| home.try_into().ok())
 }
 
+/// For a path that no shell has expanded.
+pub fn expand_home(path: &camino::Utf8Path) -> Utf8PathBuf {
+    path.strip_prefix("~").ok().and_then(|rest| Some(home()?.join(rest))).unwrap_or(path.into())
+}
+
 /// Claude Code's folder, which holds ours.
 pub fn config() -> Result<Utf8PathBuf> {
     let folder = var("CLAUDE_CONFIG_DIR").map(Utf8PathBuf::from).or_else(|| Some(home()?.join(".claude")));

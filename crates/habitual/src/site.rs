@@ -43,6 +43,10 @@ impl Site {
         Self { config: self.config.clone(), launch: project.root.clone(), project, visiting: None, now: self.now }
     }
 
+    pub fn days_ago(&self, days: u32) -> Time {
+        self.now.checked_sub_days(chrono::Days::new(days.into())).unwrap_or_default()
+    }
+
     /// All that we store for the user.
     pub fn store(&self) -> Utf8PathBuf {
         self.config.join("habitual")

@@ -18,8 +18,15 @@ pub enum Activity {
         scope: Scope,
         at: Time,
     },
+    /// The user was offered a change to it, and left it as it is.
+    Reviewed {
+        rule: String,
+        at: Time,
+    },
+    /// `check` is the key of the trigger.
     Fired {
         rule: String,
+        check: String,
         action: Action,
         at: Time,
     },

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Serialize;
 
 use super::block::rule_line;
+use super::contradictions::Contradiction;
 use super::instructions::{Said, comparable};
 use crate::event::text::{counted, host_length, one_line};
 use crate::rules::{RuleSet, Scoped};
@@ -20,6 +21,7 @@ pub struct Material<'a> {
     /// What the host has loaded for this reader.
     pub loaded: &'a Said,
     pub paused: &'a [String],
+    pub contradictions: &'a [Contradiction],
     pub remembered: &'a [String],
     /// How often each rule has been said, by id.
     pub evidence: &'a BTreeMap<String, usize>,
@@ -85,16 +87,19 @@ impl Brief {
         let mut ranked: Vec<&Scoped> = material.rules.all.iter().collect();
         ranked.sort_by_cached_key(|scoped| (scoped.scope, std::cmp::Reverse(material.evidence.get(&scoped.rule.id))));
         let (mut lifted, mut told, mut texts) = (Vec::new(), Vec::new(), HashSet::new());
-        for Scoped { rule, off, .. } in ranked {
+        for Scoped { rule, off, scope } in ranked {
+            let held_back =
+                material.contradictions.iter().find_map(|contradiction| contradiction.holds_back(*scope, &rule.id));
             let line = rule_line(rule);
             let is_loaded = material.loaded.contains(&line);
             let is_paused = material.paused.contains(&rule.id);
-            if is_loaded && (*off || is_paused) {
+            if is_loaded && (*off || is_paused || held_back.is_some()) {
                 lifted.push(Item { rule: None, line: line.clone() });
             }
             let why = match () {
                 _ if *off => "switched off in this project",
                 _ if is_paused => "paused",
+                _ if held_back.is_some() => held_back.as_deref().unwrap_or_default(),
                 _ if is_loaded => "an instruction file already says it",
                 _ if !rule.paths.is_empty() => "recalled when one of its files is touched",
                 _ if !texts.insert(comparable(&line)) => "another rule says the same",

@@ -3,9 +3,11 @@
 use super::ledger::{Saying, Source};
 use crate::event::redact::redact;
 use crate::event::text::{excerpt, one_line, short_hash};
-use crate::event::{Message, Time};
-use crate::signals::{Clause, Cues, SHORTLIST, Stance, best_clause, cues, lasting_clauses, own_words};
+use crate::event::{Message, Time, Via};
+use crate::signals::{Clause, Cues, SHORTLIST, Stance, best_clause, cues, lasting_clauses, own_words, telling_line};
 
+/// A model has judged it to be feedback already.
+const NOTE_SCORE: u8 = 60;
 const MAX_REMEMBERED: usize = 1000;
 /// A correction this short is about one thing, so it is worth recognising when it comes again.
 const SHORT_CORRECTION: usize = 120;
@@ -53,6 +55,46 @@ pub fn hear(message: &Message, now: Time) -> Heard {
         }
     };
     Heard { sayings: found.into_iter().map(saying).collect(), cues }
+}
+
+/// A `type: feedback` note of the host's auto memory.
+pub struct Note {
+    pub name: String,
+    pub text: String,
+    pub at: Time,
+}
+
+/// A command that failed in a past conversation.
+pub struct Failure {
+    pub session: String,
+    pub at: Time,
+    pub output: String,
+}
+
+pub fn from_note(note: &Note, now: Time) -> Saying {
+    overheard(Source::Memory, excerpt(&redact(&note.text), 300), NOTE_SCORE, &note.name, note.at, now)
+}
+
+/// It is stored once for each conversation, however often it happened there.
+pub fn from_failure(failure: &Failure, now: Time) -> Option<Saying> {
+    Some(overheard(Source::Error, telling_line(&failure.output)?, 0, &failure.session, failure.at, now))
+}
+
+fn overheard(source: Source, text: String, score: u8, place: &str, at: Time, now: Time) -> Saying {
+    let place = short_hash(place);
+    Saying {
+        text,
+        focus: None,
+        score,
+        source,
+        at,
+        stored: Some(now),
+        session: place.clone(),
+        via: Via::Transcript,
+        mark: place,
+        scripted: false,
+        context: None,
+    }
 }
 
 fn clauses(words: &str, cues: Cues) -> Vec<Clause> {

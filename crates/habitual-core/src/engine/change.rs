@@ -20,6 +20,29 @@ pub enum Change {
         id: String,
         scope: Scope,
     },
+    /// Removes a local rule of another project.
+    RemoveElsewhere {
+        project: Utf8PathBuf,
+        id: String,
+    },
+    /// Notes that the user left a rule as it is.
+    Reviewed {
+        id: String,
+    },
+    /// Notes that two rules which seem to contradict both hold.
+    Reconcile {
+        key: String,
+    },
+    /// Writes a file that does not exist yet.
+    Create {
+        file: Utf8PathBuf,
+        text: String,
+    },
+    /// Takes whole lines out of an instruction file.
+    Cut {
+        file: Utf8PathBuf,
+        passage: String,
+    },
     /// Switches a wider rule off or on for this project.
     Switch {
         id: String,

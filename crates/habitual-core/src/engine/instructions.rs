@@ -1,7 +1,7 @@
 //! What the user's instruction files (CLAUDE.md and its kin) already say.
 
 use std::collections::HashSet;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use camino::Utf8PathBuf;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
@@ -39,6 +39,38 @@ impl InstructionFile {
     pub fn own_statements(&self) -> Vec<Statement> {
         let managed = block::find(&self.text).ok().flatten().unwrap_or_default();
         statements(&self.text).into_iter().filter(|statement| !managed.contains(&statement.range.start)).collect()
+    }
+
+    /// The lines from each heading to the next, with its title.
+    pub fn sections(&self) -> Vec<(RangeInclusive<usize>, String)> {
+        let end = block::find(&self.text)
+            .ok()
+            .flatten()
+            .filter(|block| self.text[block.end..].trim().is_empty())
+            .map_or(self.text.len(), |block| block.start);
+        let own = self.text[..end].trim_start_matches('\u{feff}');
+        let headings =
+            Parser::new(own).into_offset_iter().filter(|(event, _)| matches!(event, Event::Start(Tag::Heading { .. })));
+        let starts: Vec<_> =
+            headings.map(|(_, range)| (own[..range.start].matches('\n').count() + 1, own[range].trim())).collect();
+        let ends = starts.iter().skip(1).map(|(line, _)| line - 1).chain([own.lines().count()]);
+        starts.iter().zip(ends).map(|((first, title), last)| (*first..=last, (*title).into())).collect()
+    }
+
+    /// These lines with their endings, unless they are not all there or reach into our block.
+    pub fn passage(&self, lines: RangeInclusive<usize>) -> Option<&str> {
+        let ends: Vec<_> = self
+            .text
+            .split_inclusive('\n')
+            .scan(0, |end, line| Some(std::mem::replace(end, *end + line.len())))
+            .chain([self.text.len()])
+            .collect();
+        let passage = self.text.get(*ends.get(lines.start().checked_sub(1)?)?..*ends.get(*lines.end())?)?;
+        let start = ends[lines.start() - 1];
+        let is_clear = block::find(&self.text)
+            .ok()?
+            .is_none_or(|block| block.end <= start || start + passage.len() <= block.start);
+        (is_clear && !passage.trim().is_empty()).then_some(passage)
     }
 
     /// The paths of its `@` imports, as written.

@@ -53,6 +53,10 @@ pub enum Source {
     Prompt,
     Rejection,
     Remember,
+    /// A note in the host's auto memory.
+    Memory,
+    /// What a failed command printed.
+    Error,
 }
 
 /// A decision on one candidate. It names wordings, so it holds for repeats that a later scan finds too.
@@ -78,6 +82,11 @@ pub enum Fate {
 impl Saying {
     pub fn focus(&self) -> &str {
         self.focus.as_deref().unwrap_or(&self.text)
+    }
+
+    /// Only a person's own words raise a count, or bring back what was dropped.
+    pub fn is_typed(&self) -> bool {
+        !self.scripted && matches!(self.source, Source::Prompt | Source::Rejection | Source::Remember)
     }
 
     pub fn wording(&self) -> String {
@@ -129,19 +138,18 @@ pub fn distinct_sayings(entries: &[Entry]) -> Vec<&Saying> {
     distinct
 }
 
-/// For each wording, the latest decision that still stands.
-pub fn settlements(entries: &[Entry]) -> HashMap<&str, &Settlement> {
+/// For each wording, the decisions that still stand.
+pub fn settlements(entries: &[Entry]) -> HashMap<&str, Vec<&Settlement>> {
     let reopened: HashSet<_> =
         entries.iter().filter_map(|entry| if let Entry::Reopened { at } = entry { Some(at) } else { None }).collect();
-    let mut latest = HashMap::<&str, &Settlement>::new();
+    let mut standing = HashMap::<&str, Vec<&Settlement>>::new();
     for entry in entries {
         let Entry::Settled(settlement) = entry else { continue };
         for wording in settlement.wordings.iter().filter(|_| !reopened.contains(&settlement.at)) {
-            let known = latest.entry(wording).or_insert(settlement);
-            *known = std::cmp::max_by_key(*known, settlement, |settlement| settlement.at);
+            standing.entry(wording).or_default().push(settlement);
         }
     }
-    latest
+    standing
 }
 
 /// Of what a scan found, the sayings that are neither stored already nor forgotten.

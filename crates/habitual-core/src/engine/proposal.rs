@@ -3,8 +3,12 @@
 //! The model never words what the user reads, so it cannot show one thing and have another applied.
 
 mod keep;
+mod merge;
+mod skill;
+mod upkeep;
 mod wire;
 
+use camino::{Utf8Path, Utf8PathBuf};
 pub use keep::describe;
 use serde::{Deserialize, Serialize};
 pub use wire::Proposal;
@@ -13,6 +17,7 @@ use wire::{Ids, Place};
 use super::change::{Change, Pause};
 use super::instructions::InstructionFile;
 use super::ledger::Fate;
+use super::measure::Measure;
 use super::queue::Queue;
 use super::replay::Tally;
 use crate::event::Time;
@@ -30,6 +35,11 @@ pub struct Facts<'a> {
     /// The candidates that the model was shown and has not proposed: what "rest" means.
     pub rest: &'a [String],
     pub replays: &'a [(Rule, Tally)],
+    pub measures: &'a [Measure],
+    /// The local rules of each other project.
+    pub elsewhere: &'a dyn Fn() -> Vec<(Utf8PathBuf, Vec<Rule>)>,
+    pub root: &'a Utf8Path,
+    pub config: &'a Utf8Path,
     pub has_project_scope: bool,
     /// The review is of instruction files, so a rule must quote its line or the model would be told it twice.
     pub quoting: bool,
@@ -68,6 +78,18 @@ pub enum Then {
 pub type Rehearsal = (Vec<Change>, String);
 type Refusal = String;
 
+impl Facts<'_> {
+    /// The evidence for changing a rule, as a sentence to follow a question.
+    fn why_change(&self, stored: &Scoped) -> String {
+        let measure =
+            self.measures.iter().find(|measure| measure.id == stored.rule.id && measure.scope == stored.scope);
+        measure
+            .and_then(|measure| measure.advice.as_ref())
+            .map(|advice| format!(" Since you last decided on it, {}.", advice.because))
+            .unwrap_or_default()
+    }
+}
+
 impl Question {
     fn new(text: String, choices: Vec<Choice>) -> Self {
         Self { text, gist: None, choices }
@@ -95,6 +117,17 @@ pub fn question(proposals: &[Proposal], facts: &Facts) -> Result<Question, Refus
             Proposal::Remove(place) => questions.push(removal(place, facts)?),
             Proposal::Pause(id) => questions.push(pause(id, facts)?),
             Proposal::Scan => questions.push(scan()),
+            Proposal::Choose(_) | Proposal::Skill(_)
+                if proposals.iter().filter(|other| !matches!(other, Proposal::Drop(_))).count() > 1 =>
+            {
+                return Err("`choose` and `skill` each need a question of their own".into());
+            }
+            Proposal::Choose(places) => questions.push(upkeep::choice(places, facts)?),
+            Proposal::Merge(merge) => questions.push(merge::question(merge, facts)?),
+            Proposal::Amend(amend) => questions.push(upkeep::amendment(amend, facts)?),
+            Proposal::Promote(id) => questions.push(upkeep::promotion(id, facts)?),
+            Proposal::Move(lines) => questions.push(upkeep::moving(lines, facts)?),
+            Proposal::Skill(skill) => questions.push(skill::question(skill, facts)?),
             Proposal::Run(command) => questions.push(running((facts.rehearse)(command)?)),
         }
     }
@@ -174,7 +207,10 @@ fn removal(place: &Place, facts: &Facts) -> Result<Question, Refusal> {
         format!("Remove this?\n{}", found.describe()),
         vec![
             Choice::new("Remove", "`habitual undo` brings it back", vec![found.removal()]),
-            Choice::new("Leave", "Nothing changes", Vec::new()),
+            match found {
+                keep::Existing::Rule(stored) => upkeep::leaving(&stored.rule),
+                keep::Existing::Line(..) => Choice::new("Leave", "Nothing changes", Vec::new()),
+            },
         ],
     ))
 }
@@ -226,5 +262,22 @@ fn stored_rule<'a>(id: &'a str, scope: Option<Scope>, facts: &Facts<'a>) -> Resu
         (Some(only), None) => Ok(only),
         (Some(_), Some(_)) => Err(format!("the rule `{id}` is in several scopes; add \"scope\" beside \"rule\"")),
         (None, _) => Err(format!("there is no rule `{}`", excerpt(id, 64))),
+    }
+}
+
+fn instruction_file<'a>(name: &str, facts: &Facts<'a>) -> Result<&'a InstructionFile, Refusal> {
+    let names = || joined(facts.files.iter().map(|file| &file.name), ", ");
+    let found = facts.files.iter().find(|file| file.name == name || file.path == name);
+    found.ok_or_else(|| format!("`{}` is no instruction file; those are: {}", excerpt(name, 80), names()))
+}
+
+/// A name that is safe in a path.
+fn slug(name: &str) -> Result<&str, Refusal> {
+    let is_slug =
+        (1..=64).contains(&name.len()) && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+    if is_slug {
+        Ok(name)
+    } else {
+        Err(format!("`{}` is no name: use lower-case letters, digits and `-`", excerpt(name, 64)))
     }
 }

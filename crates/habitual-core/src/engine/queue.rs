@@ -7,6 +7,7 @@ use chrono::TimeDelta;
 use serde::Serialize;
 
 use super::ledger::{Entry, Fate, Saying, Settlement, Source, distinct_sayings, settlements};
+use super::taste::Taste;
 use crate::event::text::counted;
 use crate::event::{Time, decay};
 use crate::signals::{QUEUE, Relation, Stance, StanceIndex};
@@ -58,6 +59,8 @@ pub struct Candidate {
     pub settlement: Option<Settlement>,
     #[serde(skip)]
     pub stances: Vec<Stance>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kept_as: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -65,6 +68,8 @@ pub struct Candidate {
 pub enum Status {
     Queue,
     Shortlist,
+    /// An error that has happened in one conversation only. Nobody is shown it.
+    Watched,
     Settled,
     Expired,
 }
@@ -87,15 +92,25 @@ impl Queue {
         let settled = settlements(entries);
         let groups = group(distinct_sayings(entries));
         let opposites: Vec<_> = groups.iter().map(|group| group.opposites.clone()).collect();
-        let mut all: Vec<_> = groups
-            .into_iter()
-            .map(|group| {
-                let decisions = group.sayings.iter().filter_map(|saying| settled.get(saying.wording().as_str()));
-                let settlement =
-                    decisions.max_by_key(|settlement| settlement.at).map(|settlement| (*settlement).clone());
-                Candidate::new(group, settlement, now)
-            })
-            .collect();
+        let decisions = |group: &Group| {
+            let mut decisions: Vec<&Settlement> = group
+                .sayings
+                .iter()
+                .filter_map(|saying| settled.get(saying.wording().as_str()))
+                .flatten()
+                .copied()
+                .collect();
+            decisions.sort_by_key(|settlement| settlement.at);
+            decisions
+        };
+        let mut taste = Taste::default();
+        for group in groups.iter().filter(|_| !settled.is_empty()) {
+            if let Some(decision) = decisions(group).iter().rfind(|decision| decision.outcome != Fate::Cleared) {
+                taste.learn(&group.stances[0], decision.outcome == Fate::Kept);
+            }
+        }
+        let mut all: Vec<_> =
+            groups.into_iter().map(|group| Candidate::new(&decisions(&group), group, &taste, now)).collect();
         all.iter_mut().for_each(|candidate| candidate.place(thresholds, now));
         for (index, opposites) in opposites.iter().enumerate() {
             let open = opposites.iter().map(|&other| &all[other]).filter(|other| other.is_open());
@@ -136,6 +151,7 @@ impl Queue {
     /// The wordings that have had their time: what expired, and what was turned down long enough ago.
     pub fn stale_wordings(&self, now: Time) -> HashSet<String> {
         let is_stale = |candidate: &&Candidate| match (candidate.status, &candidate.settlement) {
+            _ if candidate.kept_as.is_some() => false,
             (_, Some(Settlement { outcome: Fate::Kept, .. })) => false,
             (Status::Settled, Some(settlement)) => {
                 (now - settlement.at).num_days()
@@ -148,17 +164,18 @@ impl Queue {
 }
 
 impl Candidate {
-    fn new(group: Group, settlement: Option<Settlement>, now: Time) -> Self {
-        let sayings = group.sayings;
-        let typed: Vec<_> = sayings.iter().filter(|saying| !saying.scripted).collect();
-        let conversations = typed.iter().map(|saying| &saying.session).collect::<HashSet<_>>().len().max(1);
+    /// `decisions` are oldest first.
+    fn new(decisions: &[&Settlement], group: Group, taste: &Taste, now: Time) -> Self {
+        let (sayings, settlement) = (group.sayings, decisions.last().copied().cloned());
+        let is_error = sayings[0].source == Source::Error;
+        let counted: Vec<_> = sayings.iter().filter(|saying| is_error || saying.is_typed()).collect();
+        let conversations = counted.iter().map(|saying| &saying.session).collect::<HashSet<_>>().len().max(1);
         let is_new = |saying: &Saying| settlement.as_ref().is_none_or(|settlement| saying.at > settlement.at);
-        let best = sayings
-            .iter()
-            .max_by_key(|saying| (is_new(saying), saying.source == Source::Remember, saying.score))
-            .expect("a group has a saying");
-        let last_said = typed.last().map_or(sayings[0].at, |saying| saying.at);
-        let is_open = settlement.is_none() || typed.iter().any(|saying| is_new(saying));
+        let rank =
+            |saying: &&&Saying| (is_new(saying), saying.source == Source::Remember, saying.is_typed(), saying.score);
+        let best = sayings.iter().max_by_key(rank).expect("a group has a saying");
+        let last_said = counted.last().map_or(sayings[0].at, |saying| saying.at);
+        let is_open = settlement.is_none() || sayings.iter().any(|saying| saying.is_typed() && is_new(saying));
 
         let score = sayings
             .iter()
@@ -167,16 +184,24 @@ impl Candidate {
             .max()
             .unwrap_or(100);
         // Saying it again within one conversation is often just steering, so that counts only for what scores well.
-        let repeats = if f32::from(score) >= QUEUE_SCORE { typed.len() } else { conversations };
+        let repeats = if f32::from(score) >= QUEUE_SCORE { counted.len() } else { conversations };
         let confidence = match best.source {
             Source::Remember if !best.scripted => 100.0,
-            _ => strength(score.into(), repeats) * decay(last_said, now),
+            // An error says something only when it recurs, and never as much as the user does.
+            Source::Error => {
+                if conversations > 1 {
+                    (30.0 + 5.0 * conversations.min(6) as f32) * decay(last_said, now)
+                } else {
+                    0.0
+                }
+            }
+            _ => strength(taste.adjust(score.into(), &group.stances[0]), repeats) * decay(last_said, now),
         };
         Candidate {
             id: sayings[0].wording(),
             text: best.text.clone(),
             confidence: confidence.round() as u8,
-            count: typed.len().max(1),
+            count: counted.len().max(1),
             conversations,
             status: if is_open { Status::Queue } else { Status::Settled },
             source: best.source,
@@ -186,6 +211,7 @@ impl Candidate {
             rejected: sayings.iter().rev().find_map(|saying| saying.context.clone()),
             conflicts: Vec::new(),
             sayings: sayings.into_iter().cloned().collect(),
+            kept_as: decisions.iter().rev().find_map(|decision| decision.rule.clone()),
             settlement,
             stances: group.stances,
         }
@@ -195,8 +221,12 @@ impl Candidate {
         if self.status == Status::Queue && self.confidence < thresholds.queue && self.source != Source::Remember {
             let stored = self.sayings.iter().map(Saying::stored_at).max().unwrap_or(now);
             let expires = stored + TimeDelta::days(SHORTLIST_DAYS);
-            (self.status, self.expires) =
-                (if now < expires { Status::Shortlist } else { Status::Expired }, Some(expires));
+            let waiting = if self.source == Source::Error && self.conversations < 2 {
+                Status::Watched
+            } else {
+                Status::Shortlist
+            };
+            (self.status, self.expires) = (if now < expires { waiting } else { Status::Expired }, Some(expires));
         }
     }
 
@@ -206,7 +236,7 @@ impl Candidate {
 
     /// The rule that it was kept as.
     pub fn kept_as(&self) -> Option<&str> {
-        self.settlement.as_ref()?.rule.as_deref()
+        self.kept_as.as_deref()
     }
 
     pub fn wordings(&self) -> HashSet<String> {
@@ -220,6 +250,8 @@ impl Candidate {
     /// "said 3 times in 2 conversations"
     pub fn evidence(&self) -> String {
         match self.count {
+            _ if self.source == Source::Error => format!("an error in {}", counted(self.conversations, "conversation")),
+            _ if self.source == Source::Memory => "a note in Claude's auto memory".into(),
             1 => "said once".into(),
             count => format!("said {count} times in {}", counted(self.conversations, "conversation")),
         }
@@ -255,7 +287,8 @@ fn group(sayings: Vec<&Saying>) -> Vec<Group<'_>> {
             groups[home].sayings.push(saying);
             continue;
         }
-        let stance = Stance::of(saying.focus());
+        // An error is grouped by its exact text: `python` missing is not `pytest` missing.
+        let stance = if saying.source == Source::Error { Stance::default() } else { Stance::of(saying.focus()) };
         let related: Vec<_> =
             index.near(&stance).into_iter().map(|other| (other, relation(&groups[other].stances, &stance))).collect();
         // Each `remember:` is recalled word for word, so it joins only what says no more and no less.

@@ -1,5 +1,8 @@
 //! The data that the model gets for a review, in pages that fit the host's cap on hook context.
 
+pub mod requests;
+pub mod upkeep;
+
 use super::brief::as_context;
 use super::instructions::{InstructionFile, Said};
 use super::ledger::Source;
@@ -31,6 +34,13 @@ pub struct Known {
     pub name: String,
     pub text: String,
     pub stance: Stance,
+    pub has_checks: bool,
+}
+
+impl Row {
+    pub fn new(heading: &'static str, text: String) -> Self {
+        Self { heading, text: as_context(&text), candidate: None }
+    }
 }
 
 impl Page {
@@ -61,20 +71,23 @@ impl Page {
 
 /// The rules, then the user's own lines of the instruction files.
 pub fn known(rules: &RuleSet, files: &[InstructionFile]) -> Vec<Known> {
-    let rules = rules.active().map(|scoped| (format!("rule {}", label(scoped)), scoped.rule.text.clone()));
+    let rules = rules
+        .active()
+        .map(|scoped| (format!("rule {}", label(scoped)), scoped.rule.text.clone(), !scoped.rule.checks.is_empty()));
     let lines = files.iter().flat_map(|file| {
-        file.own_statements().into_iter().map(|statement| (format!("{}:{}", file.name, statement.line), statement.text))
+        file.own_statements()
+            .into_iter()
+            .map(|statement| (format!("{}:{}", file.name, statement.line), statement.text, false))
     });
-    rules.chain(lines).map(|(name, text)| Known { stance: Stance::of(&text), name, text }).collect()
+    rules
+        .chain(lines)
+        .map(|(name, text, has_checks)| Known { stance: Stance::of(&text), name, text, has_checks })
+        .collect()
 }
 
 /// "use-pnpm (local, deny)"
 pub fn label(Scoped { rule, scope, .. }: &Scoped) -> String {
-    format!(
-        "{} ({scope}, {})",
-        as_context(&rule.id),
-        rule.strength().map_or("text".into(), |action| action.to_string())
-    )
+    format!("{} ({scope}, {})", as_context(&rule.id), super::measure::form(rule.strength()))
 }
 
 /// The open candidates, best first, each with what the user already has that is like it.
@@ -94,7 +107,7 @@ fn candidate_line(candidate: &Candidate, known: &[Known]) -> String {
     if candidate.source == Source::Remember {
         notes.push("the user said to remember this".into());
     }
-    if candidate.count > 1 {
+    if candidate.count > 1 || candidate.source == Source::Memory {
         notes.push(candidate.evidence());
     }
     let other_wording =
@@ -133,12 +146,9 @@ fn nearest(candidate: &Candidate, known: &[Known]) -> Option<String> {
 }
 
 pub fn rule_rows(rules: &RuleSet) -> impl Iterator<Item = Row> {
-    let row = |scoped| Row {
-        heading: "Rules (id, scope, strength):",
-        text: format!("{} {}", label(scoped), as_context(&excerpt(&scoped.rule.text, 200))),
-        candidate: None,
-    };
-    rules.active().map(row)
+    rules.active().map(|scoped| {
+        Row::new("Rules (id, scope, form):", format!("{} {}", label(scoped), excerpt(&scoped.rule.text, 200)))
+    })
 }
 
 /// The lines of the instruction files that no check enforces yet.
@@ -148,17 +158,11 @@ pub fn unenforced_rows(rules: &RuleSet, files: &[InstructionFile]) -> Vec<Row> {
     );
     let mut rows = Vec::new();
     for file in files {
-        rows.extend(file.own_statements().into_iter().filter(|statement| !enforced.contains(&statement.text)).map(
-            |statement| Row {
-                heading: if file.shared {
-                    "Lines of the repository's files:"
-                } else {
-                    "Lines of the user's own files:"
-                },
-                text: as_context(&format!("{}:{} {}", file.name, statement.line, excerpt(&statement.text, 600))),
-                candidate: None,
-            },
-        ));
+        let heading = if file.shared { "Lines of the repository's files:" } else { "Lines of the user's own files:" };
+        let open = file.own_statements().into_iter().filter(|statement| !enforced.contains(&statement.text));
+        rows.extend(open.map(|statement| {
+            Row::new(heading, format!("{}:{} {}", file.name, statement.line, excerpt(&statement.text, 600)))
+        }));
     }
     rows
 }

@@ -18,6 +18,7 @@ mod touch;
 mod trigger;
 mod validate;
 mod verdict;
+mod wildcard;
 mod world;
 
 pub use concern::Concern;

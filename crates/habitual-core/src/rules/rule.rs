@@ -77,6 +77,19 @@ pub enum Action {
 }
 
 impl Rule {
+    /// Takes on the checks and the paths of a rule that is merged into this one.
+    pub fn absorb(&mut self, other: &Rule) {
+        let new: Vec<_> = other.checks.iter().filter(|check| !self.checks.contains(check)).cloned().collect();
+        self.checks.extend(new);
+        let new: Vec<_> = other.paths.0.iter().filter(|glob| !self.paths.0.contains(glob)).cloned().collect();
+        // No paths means every file.
+        if self.paths.is_empty() || other.paths.is_empty() {
+            self.paths = Globs::default()
+        } else {
+            self.paths.0.0.extend(new)
+        }
+    }
+
     /// The strictest action of its checks; `None` for a rule that is only text.
     pub fn strength(&self) -> Option<Action> {
         self.checks.iter().map(|check| check.action).max()

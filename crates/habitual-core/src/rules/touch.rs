@@ -5,12 +5,10 @@ use std::collections::HashMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use super::wildcard::{expand, files_below};
 use super::{Globs, Kind, World, normalize};
-use crate::event::shell::{Write, WriteKind};
+use crate::event::shell::{REPOSITORY_ROOT, Write, WriteKind};
 use crate::event::{Act, Call, Replacement};
-
-/// The most files looked at for one removed folder or one wildcard.
-const MAX_FILES: usize = 20_000;
 
 #[derive(Default)]
 pub struct Footprint<'a> {
@@ -98,7 +96,7 @@ impl Touch<'_> {
             self.names().iter().find(|name| match self.effect {
                 Effect::Remove => globs.names_inside(name),
                 // A search of `src` passes through much that it is not about, so all of the folder must be covered.
-                Effect::Read => !name.is_empty() && globs.matches(&format!("{name}/_")),
+                Effect::Read | Effect::Add("") => !name.is_empty() && globs.matches(&format!("{name}/_")),
                 _ => false,
             })
         };
@@ -143,24 +141,17 @@ impl Touch<'_> {
             else {
                 return Vec::new();
             };
-            let mut files = Vec::new();
-            let mut folders = if self.is_whole_folder() { vec![(source.clone(), name.clone())] } else { Vec::new() };
-            while let Some((folder, name)) = folders.pop().filter(|_| files.len() < MAX_FILES) {
-                for (entry, kind) in self.world.list(&folder) {
-                    let name = if name.is_empty() { entry.clone() } else { format!("{name}/{entry}") };
-                    match kind {
-                        Kind::File => files.push(name),
-                        Kind::Folder => folders.push((folder.join(entry), name)),
-                    }
-                }
-            }
-            files
+            let files = if self.is_whole_folder() { files_below(source, self.world) } else { Vec::new() };
+            files.into_iter().map(|file| if name.is_empty() { file } else { format!("{name}/{file}") }).collect()
         })
     }
 }
 
 /// `path` as the call's process would understand it.
 pub(super) fn absolute(path: &Utf8Path, call: &Call, world: &dyn World) -> Utf8PathBuf {
+    if let Ok(rest) = path.strip_prefix(REPOSITORY_ROOT) {
+        return normalize(&world.root().join(rest));
+    }
     match path.strip_prefix("~") {
         Ok(rest) => normalize(&world.home().unwrap_or("/~".into()).join(rest)),
         Err(_) => normalize(&call.cwd.join(path)),
@@ -169,7 +160,7 @@ pub(super) fn absolute(path: &Utf8Path, call: &Call, world: &dyn World) -> Utf8P
 
 /// A path that starts with a variable could be anywhere, and is most often a temporary file.
 fn is_known(path: &Utf8Path) -> bool {
-    !path.as_str().starts_with(['$', '`'])
+    !path.as_str().starts_with(['$', '`']) || path.starts_with(REPOSITORY_ROOT)
 }
 
 fn written<'a>(write: &'a Write, call: &Call, world: &dyn World) -> Vec<(Utf8PathBuf, Effect<'a>)> {
@@ -188,28 +179,6 @@ fn written<'a>(write: &'a Write, call: &Call, world: &dyn World) -> Vec<(Utf8Pat
         WriteKind::Remove => Effect::Remove,
     };
     expand(&target, world).into_iter().map(|path| (path, effect.clone())).collect()
-}
-
-/// The files that a wildcard stands for or, as in the shell, the word itself if there are none.
-fn expand(path: &Utf8Path, world: &dyn World) -> Vec<Utf8PathBuf> {
-    let is_wild = |part: &str| part.contains(['*', '?', '[']);
-    if !is_wild(path.as_str()) || world.kind(path).is_some() {
-        return vec![path.to_owned()];
-    }
-    let mut found = vec![Utf8PathBuf::new()];
-    for part in path.iter() {
-        let step = |folder: &Utf8PathBuf| {
-            let literal = folder.join(part);
-            if !is_wild(part) || world.kind(&literal).is_some() {
-                return vec![literal];
-            }
-            let fits =
-                |name: &String| fast_glob::glob_match(part, name) && (part.starts_with('.') || !name.starts_with('.'));
-            world.list(folder).into_iter().map(|(name, _)| name).filter(fits).map(|name| folder.join(name)).collect()
-        };
-        found = found.iter().flat_map(step).take(MAX_FILES).collect();
-    }
-    if found.is_empty() { vec![path.to_owned()] } else { found }
 }
 
 /// An edit may name part of a line, so it is applied to the file where that is possible.

@@ -3,6 +3,7 @@
 //! Text similarity cannot do that: "use pnpm, not npm" is closer to its opposite than to any paraphrase.
 
 mod index;
+mod rivals;
 mod terms;
 
 pub use index::StanceIndex;
@@ -16,6 +17,8 @@ pub struct Stance {
     terms: Vec<(u64, Side)>,
     /// The words with digits, in order: "port 80" is not "port 8080", however alike the rest is.
     numbers: Option<u64>,
+    /// The terms that are one of a set of rivals, with that set.
+    rivals: Vec<(u64, u8)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,7 +53,9 @@ impl Stance {
             }
             later.0 == first.0
         });
-        Self { terms, numbers: (!numbers.is_empty()).then(|| hash(numbers.join(" "))) }
+        let chosen = read.iter().filter(|(_, side)| *side != Side::Avoided);
+        let rivals = chosen.filter_map(|(term, _)| Some((hash(term), rivals::set_of(term)?))).collect();
+        Self { terms, rivals, numbers: (!numbers.is_empty()).then(|| hash(numbers.join(" "))) }
     }
 
     /// The terms of `text`. Each is the start of a word of the text in lower case, so it can be searched for.
@@ -68,14 +73,29 @@ impl Stance {
 
     /// The share of the shorter one's terms that both have, whatever they say of them.
     pub fn overlap(&self, other: &Self) -> f32 {
-        let shared = self.terms().filter(|term| other.side(*term).is_some()).count();
-        shared as f32 / self.terms.len().min(other.terms.len()).max(2) as f32
+        self.shared(other) as f32 / self.terms.len().min(other.terms.len()).max(2) as f32
+    }
+
+    /// The share of all their terms that both have.
+    pub fn likeness(&self, other: &Self) -> f32 {
+        self.shared(other) as f32 / (self.terms.len() + other.terms.len() - self.shared(other)).max(1) as f32
+    }
+
+    fn shared(&self, other: &Self) -> usize {
+        self.terms().filter(|term| other.side(*term).is_some()).count()
     }
 
     pub fn relation(&self, other: &Self) -> Relation {
         let (own, flipped) = self.compare(other);
         let (others, _) = other.compare(self);
         let shared = self.terms.len() - own.total();
+        if own.total() == 1
+            && others.total() == 1
+            && flipped.total() == 0
+            && self.own_rival(other).is_some_and(|set| other.own_rival(self) == Some(set))
+        {
+            return Relation::Opposite;
+        }
         if shared == 0 {
             return Relation::Unrelated;
         }
@@ -97,6 +117,11 @@ impl Stance {
         let is_substitution = fewer.total() == more.total() && (1..=2).contains(&more.total());
         let nearly_equal = shared >= 2 * (own.total() + others.total()) && !is_substitution;
         if adds_little || nearly_equal { Relation::Same } else { Relation::Unrelated }
+    }
+
+    /// The set of a rival that this one chooses and the other does not name.
+    fn own_rival(&self, other: &Self) -> Option<u8> {
+        self.rivals.iter().find(|(term, _)| other.side(*term).is_none()).map(|(_, set)| *set)
     }
 
     fn side(&self, term: u64) -> Option<Side> {
@@ -179,6 +204,15 @@ mod tests {
             (
                 "indent all Python source and test files of the billing service with tabs",
                 "indent all Python source and test files of the billing service with spaces",
+                Opposite,
+            ),
+            ("Use npm.", "Use pnpm.", Opposite),
+            ("Reply in English", "Always reply in Korean", Opposite),
+            ("use tabs in Go", "use spaces in Python", Unrelated),
+            ("never use npm", "never use yarn", Unrelated),
+            (
+                "store all the nightly billing export files in alpha",
+                "store all the nightly billing export files in beta",
                 Unrelated,
             ),
             (

@@ -80,6 +80,12 @@ pub enum Command {
         #[arg(long)]
         overwrite: bool,
     },
+    /// Show whether your rules hold
+    Report {
+        /// Write a page with plots instead [default: beside the project's data]
+        #[arg(long, value_name = "FILE")]
+        html: Option<Option<Utf8PathBuf>>,
+    },
     /// Take back the latest change
     Undo {
         /// Even if a file has changed since
@@ -202,6 +208,12 @@ pub struct SubjectFlags {
     /// Propose checks for what CLAUDE.md, AGENTS.md and .claude/rules already say
     #[arg(long)]
     enforce: bool,
+    /// Merge rules and instruction lines that say the same, and show those that contradict
+    #[arg(long)]
+    dedupe: bool,
+    /// Propose moves: to paths, to the user scope, out of a long CLAUDE.md, into retirement
+    #[arg(long)]
+    organize: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -212,7 +224,12 @@ pub enum Switch {
 
 impl SubjectFlags {
     pub fn subject(&self) -> Subject {
-        if self.enforce { Subject::Enforce } else { Subject::Candidates }
+        match self {
+            Self { enforce: true, .. } => Subject::Enforce,
+            Self { dedupe: true, .. } => Subject::Dedupe,
+            Self { organize: true, .. } => Subject::Organize,
+            _ => Subject::Candidates,
+        }
     }
 }
 
@@ -223,6 +240,7 @@ impl Command {
             self,
             Command::Queue { .. }
                 | Command::Review { .. }
+                | Command::Report { html: None | Some(None) }
                 | Command::Brief { budget: None }
                 | Command::Sync { targets: true, .. }
                 | Command::Capture { state: None, .. }

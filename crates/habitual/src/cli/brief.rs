@@ -13,7 +13,7 @@ pub fn run(console: &Console, budget: Option<u64>) -> Result<Output> {
         return console.change(&[Change::Setting { key: "briefCharacters".into(), value: budget.into() }]);
     }
     let loaded = rules::load(console.site);
-    let brief = recall::brief(console.site, &loaded.set, console.session.as_deref().unwrap_or_default(), true)?;
+    let brief = recall::brief(console.site, &loaded, console.session.as_deref().unwrap_or_default(), true)?;
     let mut lines = match host_length(&brief.text) {
         0 => vec!["The model is told nothing at the start of a conversation.".into()],
         length => vec![brief.text.clone(), format!("{length} characters.")],

@@ -3,10 +3,12 @@
 mod args;
 mod brief;
 mod capture;
+mod chart;
 mod console;
 mod doctor;
 mod queue;
 mod rehearse;
+mod report;
 mod rule;
 mod scan;
 mod sync;
@@ -67,6 +69,7 @@ fn execute(console: &Console, command: Command) -> Result<Output> {
         Command::Brief { budget } => brief::run(console, budget),
         Command::Sync { targets: true, .. } => sync::targets(console),
         Command::Sync { overwrite, .. } => sync::run(console, overwrite),
+        Command::Report { html } => report::run(console, html),
         Command::Undo { force } => undo::run(console, force),
         Command::Forget { text, all_projects, .. } => capture::forget(console, text.as_deref(), all_projects),
         Command::Capture { state, all_projects } => capture::switch(console, state, all_projects),

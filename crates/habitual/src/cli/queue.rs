@@ -83,6 +83,6 @@ pub fn drop(console: &Console, ids: Vec<String>, all: bool) -> Result<Output> {
 }
 
 pub fn review(console: &Console, subject: Subject, page: usize) -> Result<Output> {
-    let text = Review { subject, ..Review::default() }.page(console.site, page)?;
+    let text = Review { subject: subject.clone(), ..Review::default() }.page(console.site, page)?;
     Ok(Output::new(text.as_deref().unwrap_or(subject.when_empty()), serde_json::json!({"text": text})))
 }

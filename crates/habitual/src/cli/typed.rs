@@ -4,7 +4,7 @@ use clap::Parser;
 
 use super::args::{Cli, Command, Options, SubjectFlags};
 use super::console::{Console, Presence};
-use crate::jobs::review::Review;
+use crate::jobs::review::{Range, Review, Subject};
 use crate::jobs::scan::Request;
 use crate::site::Site;
 
@@ -23,6 +23,9 @@ struct Reflect {
     /// First read this project's past conversations
     #[arg(long)]
     scan_history: bool,
+    /// The same: a scan also finds errors that recur
+    #[arg(long)]
+    include_tool_errors: bool,
     /// Only the last N days of them
     #[arg(long, value_name = "N")]
     days: Option<u32>,
@@ -43,6 +46,17 @@ struct Reflect {
     _words: Vec<String>,
 }
 
+/// Find requests that you keep making, and draft a skill for each
+#[derive(Parser)]
+#[command(name = "/reflect-skills", no_binary_name = true)]
+struct ReflectSkills {
+    #[command(flatten)]
+    range: Range,
+    /// Show what would be proposed, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
 pub fn run(site: &Site, session: &str, name: &str, arguments: &str) -> Typed {
     // A lone apostrophe is prose, not a quote.
     let words = shlex::split(arguments).unwrap_or_else(|| arguments.split_whitespace().map(String::from).collect());
@@ -56,6 +70,15 @@ pub fn run(site: &Site, session: &str, name: &str, arguments: &str) -> Typed {
         "reflect" => match Reflect::try_parse_from(&words).map(Reflect::resolve) {
             Ok(Err(review)) => return review,
             Ok(Ok(command)) => Ok(Cli { options: Options::default(), command }),
+            Err(error) => Err(error),
+        },
+        "reflect-skills" => match ReflectSkills::try_parse_from(&words) {
+            Ok(ReflectSkills { range, dry_run }) => {
+                return Typed::Review {
+                    review: Review { subject: Subject::Skills(range), dry_run, ..Review::default() },
+                    scan: None,
+                };
+            }
             Err(error) => Err(error),
         },
         _ => return Typed::NotOurs,
@@ -73,14 +96,15 @@ pub fn run(site: &Site, session: &str, name: &str, arguments: &str) -> Typed {
 impl Reflect {
     /// The exact command that it stands for, or else the review.
     fn resolve(self) -> Result<Command, Typed> {
-        let Self { subject, scan_history, days, dry_run, .. } = &self;
+        let Self { subject, scan_history, include_tool_errors, days, dry_run, .. } = &self;
         match self {
             Self { targets: true, .. } => Ok(Command::Sync { targets: true, overwrite: false }),
             Self { review: true, .. } => Ok(Command::Queue { all: true }),
             Self { undo: true, .. } => Ok(Command::Undo { force: false }),
             _ => Err(Typed::Review {
                 review: Review { subject: subject.subject(), dry_run: *dry_run, ..Review::default() },
-                scan: (*scan_history || days.is_some()).then_some(Request { days: *days, ..Request::default() }),
+                scan: (*scan_history || *include_tool_errors || days.is_some())
+                    .then_some(Request { days: *days, ..Request::default() }),
             }),
         }
     }

@@ -6,13 +6,15 @@ use habitual_core::engine::block::rule_line;
 use habitual_core::engine::brief::{DEFAULT_BUDGET, as_context, wrap};
 use habitual_core::engine::instructions::Said;
 use habitual_core::event::Call;
-use habitual_core::rules::{Action, Concern, Footprint, Hit, Judge, RuleSet, Verdict};
+use habitual_core::rules::{Action, Concern, Footprint, Globs, Hit, Judge, Verdict};
 
 use super::{Hook, guard};
 use crate::disk::Disk;
 use crate::host::dialog::Dialog;
 use crate::host::instructions;
+use crate::jobs::recall;
 use crate::site::Site;
+use crate::store::rules::Loaded;
 use crate::store::{activity, state};
 
 const MAX_ASKING: usize = 20;
@@ -27,15 +29,15 @@ impl Hook<'_> {
         let disks: Vec<_> = places.iter().map(|site| Disk::new(site)).collect();
         let footprints: Vec<_> = disks.iter().map(|disk| Footprint::of(call, disk)).collect();
         let concern = Concern::of(call, &footprints[0]);
-        let sets: Vec<_> = places.iter().map(|site| self.rules(site, &|json| concern.may_apply(json))).collect();
+        let sets: Vec<_> = places.iter().map(|site| self.load(site, &|json| concern.may_apply(json))).collect();
 
         let mut hits = Vec::<Hit>::new();
-        let conversation = if sets.iter().all(|set| set.all.is_empty()) {
+        let conversation = if sets.iter().all(|loaded| loaded.set.all.is_empty()) {
             Default::default()
         } else {
             self.state().get().conversation
         };
-        for ((disk, footprint), set) in disks.iter().zip(&footprints).zip(&sets) {
+        for ((disk, footprint), Loaded { set, .. }) in disks.iter().zip(&footprints).zip(&sets) {
             let judge = Judge { conversation: &conversation, world: disk };
             let found: Vec<_> = set
                 .active()
@@ -82,7 +84,12 @@ impl Hook<'_> {
         let verdict = Verdict::of(&hits);
         let action = verdict.as_ref().map(|verdict| verdict.action);
 
-        let fired = hits.iter().map(|hit| Activity::Fired { rule: hit.rule.id.clone(), action: hit.action, at });
+        let fired = hits.iter().map(|hit| Activity::Fired {
+            rule: hit.rule.id.clone(),
+            check: hit.check.trigger.key(),
+            action: hit.action,
+            at,
+        });
         let overridden = paused
             .iter()
             .filter(|_| action != Some(Action::Deny))
@@ -100,16 +107,13 @@ impl Hook<'_> {
     }
 
     /// Each agent is told a rule with `paths` once, when it first touches such a file.
-    fn recall_for_files(&mut self, site: &Site, call: &Call, footprint: &Footprint, rules: &RuleSet) -> Result<()> {
-        let all = rules.active().map(|scoped| &scoped.rule);
-        let mut due: Vec<_> = all
-            .filter(|rule| {
-                !rule.paths.is_empty() && footprint.all().any(|touch| touch.name_within(&rule.paths).is_some())
-            })
-            .collect();
+    fn recall_for_files(&mut self, site: &Site, call: &Call, footprint: &Footprint, rules: &Loaded) -> Result<()> {
+        let is_touched =
+            |paths: &Globs| !paths.is_empty() && footprint.all().any(|touch| touch.name_within(paths).is_some());
+        let mut due: Vec<_> = rules.set.active().filter(|scoped| is_touched(&scoped.rule.paths)).collect();
         if !due.is_empty() {
             let told = self.state().get().recalled.remove(&call.agent).unwrap_or_default();
-            due.retain(|rule| !told.contains(&rule.id));
+            due.retain(|scoped| !told.contains(&scoped.rule.id));
         }
         if due.is_empty() {
             return Ok(());
@@ -121,7 +125,11 @@ impl Hook<'_> {
             state::of_project(site).get().paused(&self.session, site.now),
         );
         let (mut lines, mut told) = (String::new(), Vec::new());
-        for rule in due.into_iter().filter(|rule| !paused.contains(&rule.id)) {
+        let contradictions = recall::contradictions(site, rules);
+        due.retain(|scoped| {
+            contradictions.iter().all(|found| found.holds_back(scoped.scope, &scoped.rule.id).is_none())
+        });
+        for rule in due.into_iter().map(|scoped| &scoped.rule).filter(|rule| !paused.contains(&rule.id)) {
             let line = rule_line(rule);
             if lines.len() + line.len() > DEFAULT_BUDGET {
                 break;

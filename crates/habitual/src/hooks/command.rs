@@ -6,7 +6,7 @@ use indicatif::ProgressBar;
 use super::Hook;
 use crate::cli::{self, Typed};
 use crate::jobs::review::{Review, Subject};
-use crate::jobs::scan::{Request, scan};
+use crate::jobs::scan::{Request, gather_notes, scan};
 use crate::store::settings::Settings;
 use crate::store::state;
 
@@ -34,6 +34,7 @@ impl Hook<'_> {
             .map(|request| scan(site, request, &ProgressBar::hidden()))
             .transpose()?
             .map(|scanned| cli::describe_scan(&scanned));
+        gather_notes(site)?;
         let may_offer =
             review.subject == Subject::Candidates && !review.dry_run && Settings::load(site)?.captures(site);
         let offers_scan = may_offer

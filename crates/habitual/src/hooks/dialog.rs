@@ -16,11 +16,11 @@ use super::Hook;
 use crate::cli;
 use crate::host::dialog::{self, Dialog};
 use crate::host::instructions;
+use crate::jobs::measure;
 use crate::jobs::replay::replay;
 use crate::jobs::review::Subject;
 use crate::jobs::scan::{Request, scan};
 use crate::store::apply::apply;
-use crate::store::ledger::Ledger;
 use crate::store::{files, rules};
 
 /// The user is waiting for the dialog.
@@ -57,14 +57,19 @@ impl Hook<'_> {
         let checked: Vec<_> =
             all().filter_map(Proposal::rule).filter(|rule| !rule.checks.is_empty()).cloned().collect();
         let tallies = if checked.is_empty() { Vec::new() } else { replay(site, &checked, false, REPLAY_PATIENCE) };
-        let queue = Ledger::of(site).queue()?;
+        let (records, rules) = (measure::records(site)?, rules::load(site).set);
+        let queue = &records.queue;
         let is_left = |id: &&String| {
             queue.get(id).is_some_and(|candidate| candidate.is_open())
                 && !all().any(|proposal| proposal.sources().contains(id))
         };
         let facts = Facts {
-            queue: &queue,
-            rules: &rules::load(site).set,
+            queue,
+            rules: &rules,
+            measures: &measure::measure(site, &records, rules.active())?,
+            elsewhere: &|| rules::local_elsewhere(site),
+            root: &site.project.root,
+            config: &site.config,
             files: &instructions::find(site),
             rest: &review.shown.iter().filter(is_left).cloned().collect::<Vec<_>>(),
             replays: &checked.into_iter().zip(tallies).collect::<Vec<_>>(),
@@ -115,7 +120,7 @@ impl Hook<'_> {
             }
         }
         match apply(self.site, &changes) {
-            Ok(plan) if plan.is_empty() => report.push("Nothing was changed.".into()),
+            Ok(plan) if plan.summary.is_empty() || plan.is_empty() => report.push("Nothing was changed.".into()),
             Ok(plan) => {
                 self.answer.notify("saved. `/reflect --undo` takes it back.");
                 plan.warnings.iter().for_each(|warning| self.answer.warn(warning));

@@ -105,9 +105,13 @@ impl<'a> Hook<'a> {
 
     /// The rules whose JSON `wanted` accepts. Parsing only those keeps a hook fast with hundreds of rules.
     fn rules(&mut self, site: &Site, wanted: &dyn Fn(&str) -> bool) -> RuleSet {
-        let loaded = rules::load_mentioning(site, wanted);
-        self.faults.extend(loaded.faults.into_iter().map(|fault| fault.message));
-        loaded.set
+        self.load(site, wanted).set
+    }
+
+    fn load(&mut self, site: &Site, wanted: &dyn Fn(&str) -> bool) -> rules::Loaded {
+        let mut loaded = rules::load_mentioning(site, wanted);
+        self.faults.extend(loaded.faults.drain(..).map(|fault| fault.message));
+        loaded
     }
 
     fn rules_with_key(&mut self, key: &str) -> RuleSet {

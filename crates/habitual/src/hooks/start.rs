@@ -7,7 +7,7 @@ use habitual_core::event::text::counted;
 
 use super::Hook;
 use crate::env;
-use crate::jobs::{recall, tidy};
+use crate::jobs::{measure, recall, scan, tidy};
 use crate::store::{projects, rules, state};
 
 impl Hook<'_> {
@@ -15,7 +15,7 @@ impl Hook<'_> {
     pub fn start(&mut self, context_is_new: bool) -> Result<()> {
         let site = self.site;
         let loaded = rules::load(site);
-        self.answer.tell_model(recall::brief(site, &loaded.set, &self.session, true)?.text);
+        self.answer.tell_model(recall::brief(site, &loaded, &self.session, true)?.text);
         self.attempt(self.set_up_shell());
         self.attempt(
             self.state().update(|state| state.recalled.retain(|agent, _| !(context_is_new && agent.is_empty()))),
@@ -24,6 +24,7 @@ impl Hook<'_> {
 
         let (known, fingerprint) = (state::of_project(site).get(), format!("{:x}", loaded.fingerprint));
         if known.sound_rules != fingerprint && loaded.fingerprint != 0 {
+            self.attempt(measure::date_new_rules(site, &loaded.set));
             let faults = rules::load_and_verify(site).faults;
             if faults.is_empty() {
                 state::of_project(site).update(|state| state.sound_rules.clone_from(&fingerprint))?;
@@ -32,6 +33,7 @@ impl Hook<'_> {
         }
         if known.tidied != Some(site.now.date_naive()) {
             state::of_project(site).update(|state| state.tidied = Some(site.now.date_naive()))?;
+            self.attempt(scan::gather_notes(site));
             self.faults.extend(
                 tidy::tidy(site)?
                     .iter()
@@ -39,6 +41,14 @@ impl Hook<'_> {
             );
         }
 
+        let unsettled =
+            recall::contradictions(site, &loaded).into_iter().rfind(|contradiction| contradiction.needs_the_user());
+        self.notice("contradiction", 0, || {
+            let line = |[(_, first), (_, second)]: [_; 2]| {
+                format!("the rules {first} and {second} contradict, so neither is told. /reflect asks which holds.")
+            };
+            Ok(unsettled.map(|contradiction| (contradiction.key, line(contradiction.rules))))
+        })?;
         let (count, enforced) =
             (loaded.set.active().count(), loaded.set.active().filter(|scoped| !scoped.rule.checks.is_empty()).count());
         let enforced = if enforced > 0 { format!(", {enforced} enforced") } else { String::new() };
@@ -48,7 +58,7 @@ impl Hook<'_> {
     }
 
     pub fn start_subagent(&mut self, loads_instructions: bool) -> Result<()> {
-        let rules = self.rules(self.site, &|_| true);
+        let rules = self.load(self.site, &|_| true);
         self.answer.tell_model(recall::brief(self.site, &rules, &self.session, loads_instructions)?.text);
         Ok(())
     }

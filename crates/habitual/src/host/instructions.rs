@@ -48,10 +48,7 @@ pub fn user_file(site: &Site) -> Utf8PathBuf {
 
 /// Where an `@` import in the file at `path` leads.
 pub fn import_target(path: &Utf8Path, import: &str) -> Option<Utf8PathBuf> {
-    Some(match import.strip_prefix("~/") {
-        Some(rest) => env::home()?.join(rest),
-        None => path.parent()?.join(import),
-    })
+    Some(path.parent()?.join(env::expand_home(import.into())))
 }
 
 struct Found<'a> {

@@ -6,6 +6,7 @@ pub mod history;
 pub mod instructions;
 mod json;
 mod lines;
+pub mod memory;
 pub mod payload;
 mod prompts;
 mod tools;

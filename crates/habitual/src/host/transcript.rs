@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use camino::Utf8Path;
+use habitual_core::engine::capture::Failure;
 use habitual_core::event::{Call, Event, Message, Ran};
 use memchr::memmem::Finder;
 use record::Record;
@@ -22,6 +23,7 @@ const LOOK_BACK: u64 = 512 << 10;
 struct Needles {
     result: Finder<'static>,
     reason: Finder<'static>,
+    error: Finder<'static>,
     user: Finder<'static>,
     queued: Finder<'static>,
     assistant: Finder<'static>,
@@ -30,20 +32,34 @@ struct Needles {
 static NEEDLES: LazyLock<Needles> = LazyLock::new(|| Needles {
     result: Finder::new("\"tool_result\""),
     reason: Finder::new("he user said:"),
+    error: Finder::new("Exit code "),
     user: Finder::new("\"user\""),
     queued: Finder::new("\"queued_command\""),
     assistant: Finder::new("\"assistant\""),
 });
 
-/// Calls `visit` with what the user typed, from byte `from` on. Returns where it stopped.
-pub fn messages(path: &Utf8Path, from: u64, mut visit: impl FnMut(Message)) -> Result<u64> {
+pub enum Remark {
+    Typed(Message),
+    Failed(Failure),
+}
+
+/// Calls `visit` with what the user typed and what failed commands printed, from byte `from` on. Returns where it stopped.
+pub fn remarks(path: &Utf8Path, from: u64, mut visit: impl FnMut(Remark)) -> Result<u64> {
     lines::read(path, from, BUFFER, |line, start| {
         let has = |needle: &Finder| needle.find(line).is_some();
-        let may_be_typed =
-            if has(&NEEDLES.result) { has(&NEEDLES.reason) } else { has(&NEEDLES.user) || has(&NEEDLES.queued) };
-        if may_be_typed && let Ok(record) = serde_json::from_str::<Record>(&json::text(line)) {
+        let is_of_interest = match NEEDLES.result.find(line) {
+            // A failure says so at the start of its result.
+            Some(at) => NEEDLES.error.find(&line[at..line.len().min(at + 200)]).is_some() || has(&NEEDLES.reason),
+            None => has(&NEEDLES.user) || has(&NEEDLES.queued),
+        };
+        if is_of_interest && let Ok(record) = serde_json::from_str::<Record>(&json::text(line)) {
             let rejected = |id: &str| earlier_call(path, start, id).map(|call| call.summary());
-            record.message(path, rejected).into_iter().for_each(&mut visit);
+            record
+                .message(path, rejected)
+                .map(Remark::Typed)
+                .into_iter()
+                .chain(record.failure(path).map(Remark::Failed))
+                .for_each(&mut visit);
         }
         ControlFlow::Continue(())
     })

@@ -10,15 +10,16 @@ use camino::Utf8PathBuf;
 use cursors::Cursor;
 pub use cursors::Cursors;
 use habitual_core::engine::activity::Prompts;
-use habitual_core::engine::capture::hear;
+use habitual_core::engine::capture::{from_failure, from_note, hear};
 use habitual_core::engine::ledger::{Saying, unseen};
 use habitual_core::event::{Message, Time};
 use indicatif::ProgressBar;
 pub use owners::Owners;
 use serde::Serialize;
 
+use crate::host::transcript::{self, Remark};
 use crate::host::transcripts::{self, Transcript, in_parallel};
-use crate::host::{history, transcript};
+use crate::host::{history, memory};
 use crate::site::Site;
 use crate::store::ledger::Ledger;
 use crate::store::lock::Lock;
@@ -75,8 +76,7 @@ pub fn scan(site: &Site, request: Request, progress: &ProgressBar) -> Result<Sca
         settings.capture && (request.all_projects || settings.captures(site)),
         "capture is off; `habitual capture on` switches it on"
     );
-    let since =
-        request.days.and_then(|days| site.now.checked_sub_days(chrono::Days::new(days.into()))).unwrap_or_default();
+    let since = request.days.map(|days| site.days_ago(days)).unwrap_or_default();
     let mut scan = Scan {
         site,
         request,
@@ -86,9 +86,24 @@ pub fn scan(site: &Site, request: Request, progress: &ProgressBar) -> Result<Sca
         harvests: BTreeMap::new(),
         scanned: Scanned::default(),
     };
+    scan.harvest(&site.project.root)?;
     scan.read_transcripts(progress)?;
     scan.read_history()?;
     scan.save()
+}
+
+/// Takes in the host's auto-memory notes alone, which needs no look at a transcript.
+pub fn gather_notes(site: &Site) -> Result<()> {
+    let found: Vec<_> = notes(site).collect();
+    if found.is_empty() || !Settings::load(site)?.captures(site) {
+        return Ok(());
+    }
+    let (_lock, ledger) = (Lock::to_change(site)?, Ledger::of(site));
+    ledger.add(unseen(&ledger.entries()?, found))
+}
+
+fn notes(site: &Site) -> impl Iterator<Item = Saying> {
+    memory::feedback(&site.config, &site.project.main).into_iter().map(|note| from_note(&note, site.now))
 }
 
 impl Scan<'_> {
@@ -125,7 +140,12 @@ impl Scan<'_> {
         progress.set_length(self.scanned.bytes);
         let read = |(found, cursor): &(Transcript, Cursor)| {
             let mut gleaning = Gleaning { cursor: cursor.clone(), ..Gleaning::default() };
-            let end = transcript::messages(&found.path, cursor.offset, |message| gleaning.add(&message, now));
+            let end = transcript::remarks(&found.path, cursor.offset, |remark| match remark {
+                Remark::Typed(message) => gleaning.add(&message, now),
+                Remark::Failed(failure) => {
+                    gleaning.sayings.extend(from_failure(&failure, now).filter(|saying| saying.at >= cursor.since))
+                }
+            });
             progress.inc(found.size - cursor.offset);
             end.map(|end| (gleaning, end))
         };
@@ -184,10 +204,11 @@ impl Scan<'_> {
         for Harvest { site, cursors, mut sayings } in self.harvests.into_values() {
             let _lock = if self.request.dry_run { None } else { Some(Lock::to_change(&site)?) };
             let ledger = Ledger::of(&site);
+            sayings.extend(notes(&site).filter(|note| note.at >= self.since));
             sayings.sort_by_key(|saying| saying.at);
             let new = if sayings.is_empty() { sayings } else { unseen(&ledger.entries()?, sayings) };
             self.scanned.found += new.len();
-            if !self.request.dry_run && !cursors.is_empty() {
+            if !self.request.dry_run && !(cursors.is_empty() && new.is_empty()) {
                 ledger.add(new)?;
                 cursors.save(&site)?;
                 state::of_project(&site).update(|state| state.scan_offered |= self.request.days.is_none())?;

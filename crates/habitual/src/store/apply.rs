@@ -17,6 +17,7 @@ pub fn apply(site: &Site, changes: &[Change]) -> Result<Plan> {
     let _lock = Lock::to_change(site)?;
     let plan = Plan::new(site, changes)?;
     if plan.is_empty() {
+        activity::log(site).append(&plan.activity)?;
         return Ok(plan);
     }
     let staged = stage(site, &plan.files)?;

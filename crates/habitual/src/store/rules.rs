@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use habitual_core::event::text::{excerpt, hash};
-use habitual_core::rules::{Problem, RuleFile, RuleSet, Scope, faults};
+use habitual_core::rules::{Problem, Rule, RuleFile, RuleSet, Scope, faults};
 use serde::Serialize;
 
 use super::files::{self, Access};
@@ -96,6 +96,16 @@ pub fn load_mentioning(site: &Site, wanted: &dyn Fn(&str) -> bool) -> Loaded {
         found.push((scope, file));
     }
     Loaded { set: RuleSet::new(found), ..loaded }
+}
+
+/// The local rules of each other project, by its root.
+pub fn local_elsewhere(site: &Site) -> Vec<(Utf8PathBuf, Vec<Rule>)> {
+    let read = |other: &Site| RuleFile::parse(&files::read_text(&path(other, Scope::Local)?).ok()??, &|_| true).ok();
+    super::projects::sites(site)
+        .iter()
+        .skip(1)
+        .filter_map(|other| Some((other.project.main.clone(), read(other)?.rules)))
+        .collect()
 }
 
 impl Fault {

@@ -17,11 +17,19 @@ pub struct Settings {
     /// The roots of projects in which nothing is captured.
     pub capture_off_in: Vec<Utf8PathBuf>,
     pub brief_characters: usize,
+    /// The keys of pairs of rules that only seem to contradict.
+    pub compatible_rules: Vec<String>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { version: files::VERSION, capture: true, capture_off_in: Vec::new(), brief_characters: DEFAULT_BUDGET }
+        Self {
+            version: files::VERSION,
+            capture: true,
+            capture_off_in: Vec::new(),
+            brief_characters: DEFAULT_BUDGET,
+            compatible_rules: Vec::new(),
+        }
     }
 }
 
@@ -52,4 +60,11 @@ pub fn with_key(text: Option<&str>, key: &str, value: &Value) -> Result<String> 
     let mut settings: Map<String, Value> = serde_json::from_str(text.unwrap_or(r#"{"version": 1}"#))?;
     settings.insert(key.into(), value.clone());
     Ok(format!("{:#}\n", json!(settings)))
+}
+
+/// The file's text with one more entry in a list.
+pub fn with_entry(text: Option<&str>, key: &str, entry: &str) -> Result<String> {
+    let present = text.map(serde_json::from_str::<Value>).transpose()?.unwrap_or_default();
+    let others = present[key].as_array().into_iter().flatten().filter(|known| *known != entry).cloned();
+    with_key(text, key, &others.chain([json!(entry)]).collect())
 }

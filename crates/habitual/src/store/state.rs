@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
 use habitual_core::engine::change::Pause;
+use habitual_core::engine::contradictions::Contradiction;
 use habitual_core::event::Time;
 use habitual_core::event::text::hash;
 use habitual_core::rules::Conversation;
@@ -43,6 +44,8 @@ pub struct ProjectState {
     pub tidied: Option<NaiveDate>,
     /// The fingerprint of the rules files when they were last found sound.
     pub sound_rules: String,
+    /// With the fingerprint of the rules files that they were found in.
+    pub contradictions: Option<(u64, Vec<Contradiction>)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -70,11 +70,18 @@ fn new(keep: &Keep, facts: &Facts) -> Question {
 }
 
 fn changed(keep: &Keep, stored: &Scoped, facts: &Facts) -> Question {
+    let mut leaving = super::upkeep::leaving(&stored.rule);
+    leaving.changes.extend(declining(keep, "", Fate::Cleared).changes);
     Question::new(
-        format!("Change this rule?\nNow: {}\nNew: {}", Existing::Rule(stored).describe(), with_evidence(keep, facts)),
+        format!(
+            "Change this rule?{}\nNow: {}\nNew: {}",
+            facts.why_change(stored),
+            Existing::Rule(stored).describe(),
+            with_evidence(keep, facts)
+        ),
         vec![
             Choice::new("Change", audience(stored.scope), vec![keeping(keep, keep.rule.clone(), stored.scope)]),
-            declining(keep, "Skip", Fate::Cleared),
+            leaving,
         ],
     )
 }
@@ -92,15 +99,9 @@ fn overlapping(keep: &Keep, existing: Existing, facts: &Facts) -> Result<Questio
     }
     let with_text = |text: &str, merging: bool| match &existing {
         Existing::Rule(stored) => {
-            let mut rule = Rule { id: stored.rule.id.clone(), text: text.into(), ..keep.rule.clone() };
-            if merging {
-                let new_checks = rule.checks.iter().filter(|check| !stored.rule.checks.contains(check));
-                rule = Rule {
-                    text: text.into(),
-                    checks: stored.rule.checks.iter().chain(new_checks).cloned().collect(),
-                    ..stored.rule.clone()
-                };
-            }
+            let base = if merging { &stored.rule } else { &keep.rule };
+            let mut rule = Rule { id: stored.rule.id.clone(), text: text.into(), ..base.clone() };
+            rule.absorb(&keep.rule);
             vec![keeping(keep, rule, scope)]
         }
         Existing::Line(file, statement) => {
@@ -193,11 +194,7 @@ impl<'a> Existing<'a> {
                 stored_rule(id, *scope, facts).map(Existing::Rule)
             }
             Place { rule: None, file: Some(name), line: Some(line), .. } => {
-                let names = || joined(facts.files.iter().map(|file| &file.name), ", ");
-                let file =
-                    facts.files.iter().find(|file| file.name == *name || file.path == *name).ok_or_else(|| {
-                        format!("`{}` is no instruction file; those are: {}", excerpt(name, 80), names())
-                    })?;
+                let file = super::instruction_file(name, facts)?;
                 let statement = file.own_statements().into_iter().find(|statement| statement.line == *line);
                 Ok(Existing::Line(
                     file,

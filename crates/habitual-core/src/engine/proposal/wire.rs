@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::rules::{List, Rule, Scope};
+use crate::rules::{Globs, List, Rule, Scope};
 
 #[derive(Debug)]
 pub enum Proposal {
@@ -14,6 +14,53 @@ pub enum Proposal {
     Scan,
     /// The words of a habitual command that changes something.
     Run(String),
+    Choose(Box<[Place; 2]>),
+    Merge(Merge),
+    Amend(Amend),
+    Promote(String),
+    Move(Move),
+    Skill(Skill),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Merge {
+    #[serde(rename = "merge")]
+    pub places: Vec<Place>,
+    pub text: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Amend {
+    pub of: Place,
+    pub form: Option<String>,
+    pub paths: Option<Globs>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Move {
+    #[serde(rename = "move")]
+    pub lines: Span,
+    /// The name of the new rules file.
+    pub to: String,
+    pub paths: Globs,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Span {
+    pub file: String,
+    pub lines: [usize; 2],
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Skill {
+    pub name: String,
+    pub description: String,
+    pub steps: String,
 }
 
 #[derive(Debug, Deserialize)]
@@ -54,6 +101,9 @@ enum Simple {
     Remove(Place),
     Pause(String),
     Scan(serde::de::IgnoredAny),
+    Choose(Box<[Place; 2]>),
+    Promote(String),
+    Skill(Skill),
     Run(String),
 }
 
@@ -70,8 +120,13 @@ impl Proposal {
     }
 
     fn from_value(value: Value) -> serde_json::Result<Self> {
-        if value.get("keep").is_some() {
-            return serde_json::from_value(value).map(Proposal::Keep);
+        // These have further keys beside the one that names them.
+        match ["keep", "merge", "of", "move"].into_iter().find(|key| value.get(key).is_some()) {
+            Some("keep") => return serde_json::from_value(value).map(Proposal::Keep),
+            Some("merge") => return serde_json::from_value(value).map(Proposal::Merge),
+            Some("of") => return serde_json::from_value(value).map(Proposal::Amend),
+            Some(_) => return serde_json::from_value(value).map(Proposal::Move),
+            None => {}
         }
         Ok(match serde_json::from_value(value)? {
             Simple::Drop(ids) if *ids == ["rest"] => Proposal::Drop(Ids::Rest),
@@ -79,6 +134,9 @@ impl Proposal {
             Simple::Remove(place) => Proposal::Remove(place),
             Simple::Pause(id) => Proposal::Pause(id),
             Simple::Scan(_) => Proposal::Scan,
+            Simple::Choose(places) => Proposal::Choose(places),
+            Simple::Promote(id) => Proposal::Promote(id),
+            Simple::Skill(skill) => Proposal::Skill(skill),
             Simple::Run(command) => Proposal::Run(command),
         })
     }

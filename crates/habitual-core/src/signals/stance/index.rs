@@ -14,7 +14,7 @@ pub struct StanceIndex {
 
 impl StanceIndex {
     pub fn insert(&mut self, stance: &Stance, owner: usize) {
-        for term in stance.terms().chain([whole(stance)]) {
+        for term in keys(stance) {
             let owners = self.by_term.entry(term).or_default();
             if owners.last() != Some(&owner) {
                 owners.push(owner);
@@ -24,7 +24,7 @@ impl StanceIndex {
 
     /// The owners of stances that share a term with this one, in ascending order.
     pub fn near(&self, stance: &Stance) -> Vec<usize> {
-        let lists = stance.terms().chain([whole(stance)]).filter_map(|term| self.by_term.get(&term));
+        let lists = keys(stance).filter_map(|term| self.by_term.get(&term));
         let mut owners: Vec<_> = lists.flat_map(|owners| owners.iter().rev().take(MAX_PER_TERM)).copied().collect();
         owners.sort_unstable();
         owners.dedup();
@@ -32,7 +32,8 @@ impl StanceIndex {
     }
 }
 
-/// Stands for all the terms together, so that an exact repeat is found however common each term is.
-fn whole(stance: &Stance) -> u64 {
-    stance.terms().fold(1, |sum, term| sum.wrapping_mul(31).wrapping_add(term))
+/// Its terms, its sets of rivals, and all its terms together, which finds an exact repeat however common each is.
+fn keys(stance: &Stance) -> impl Iterator<Item = u64> {
+    let whole = stance.terms().fold(1u64, |sum, term| sum.wrapping_mul(31).wrapping_add(term));
+    stance.terms().chain(stance.rivals.iter().map(|(_, set)| u64::from(*set))).chain([whole])
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use habitual_core::engine::capture::Failure;
 use habitual_core::event::text::{head, short_hash};
 use habitual_core::event::{Act, Call, Message, Outcome, Time, Via};
 use serde::Deserialize;
@@ -98,7 +99,7 @@ impl<'a> Record<'a> {
             && rejected.is_none()
             && self.entrypoint.map_or(self.prompt_source == Some("sdk"), prompts::is_scripted);
         Some(Message {
-            session: self.session_id.clone().or(path.file_stem().map(String::from))?,
+            session: self.session(path)?,
             at: self.at(),
             via: Via::Transcript,
             mark: short_hash(format!("{} {:?}", self.uuid.or(path.file_stem())?, self.timestamp)),
@@ -106,6 +107,15 @@ impl<'a> Record<'a> {
             attended: !is_scripted,
             rejected,
         })
+    }
+
+    pub fn failure(&self, path: &Utf8Path) -> Option<Failure> {
+        let output = self.results().filter_map(Block::error).find(|error| error.starts_with("Exit code "))?;
+        Some(Failure { session: self.session(path)?, at: self.at(), output })
+    }
+
+    fn session(&self, path: &Utf8Path) -> Option<String> {
+        self.session_id.clone().or(path.file_stem().map(String::from))
     }
 
     fn prompt(&self) -> Option<String> {

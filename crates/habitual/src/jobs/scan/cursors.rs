@@ -40,6 +40,11 @@ impl Cursors {
         files::write_json(&site.project_store().join("scan.json"), self)
     }
 
+    /// The counts of prompts, a list for each file.
+    pub fn days(&self) -> Vec<&[Prompts]> {
+        self.files.values().map(|cursor| &cursor.days[..]).collect()
+    }
+
     /// Whether this scan has read nothing.
     pub fn is_empty(&self) -> bool {
         !self.has_moved

@@ -14,6 +14,7 @@ use habitual_core::event::text::{counted, excerpt};
 use habitual_core::rules::{Rule, RuleDocument, RuleFile, Scope, faults_before_saving};
 use habitual_core::signals::{Relation, Stance};
 
+use crate::project::Project;
 use crate::site::Site;
 use crate::store::ledger::Ledger;
 use crate::store::{files, rules, settings, state, sync};
@@ -76,6 +77,36 @@ impl Planner<'_> {
                 ensure!(found, "there is no {scope} rule `{id}`");
                 self.plan.is_destructive = true;
                 format!("Remove the {scope} rule {id}")
+            }
+            Change::RemoveElsewhere { project, id } => {
+                let other = self.site.in_project(Project { root: project.clone(), main: project.clone(), git: None });
+                self.edit_rules_in(&other, Scope::Local, |document| document.remove(id))?;
+                format!("Remove the local rule {id} of {project}")
+            }
+            Change::Reviewed { id } => {
+                self.plan.activity.push(Activity::Reviewed { rule: id.clone(), at: self.site.now });
+                return Ok(());
+            }
+            Change::Reconcile { key } => {
+                let file = self.file(&settings::path(self.site), files::read_text)?;
+                file.after = Some(settings::with_entry(file.after.as_deref(), "compatibleRules", key)?);
+                "Both rules hold".into()
+            }
+            Change::Create { file, text } => {
+                let name = self.site.shorten(file);
+                ensure!(
+                    self.file(file, files::read_exactly)?.after.replace(text.clone()).is_none(),
+                    "{name} exists already"
+                );
+                format!("Write {name}")
+            }
+            Change::Cut { file, passage } => {
+                let name = self.site.shorten(file);
+                let text = self.file(file, files::read_exactly)?.after.get_or_insert_default();
+                ensure!(text.matches(passage).count() == 1, "{name} no longer holds those lines exactly once");
+                *text = text.replace(passage, "");
+                self.plan.is_destructive = true;
+                format!("Take {} out of {name}", counted(passage.lines().count(), "line"))
             }
             Change::Switch { id, on } => {
                 self.edit_rules(Scope::Local, |document| document.switch(id, *on))?;
@@ -249,7 +280,11 @@ impl Planner<'_> {
     }
 
     fn edit_rules<R>(&mut self, scope: Scope, edit: impl FnOnce(&mut RuleDocument) -> R) -> Result<R> {
-        let path = rules::path(self.site, scope).context("the home folder has no project scope; use local or user")?;
+        self.edit_rules_in(self.site, scope, edit)
+    }
+
+    fn edit_rules_in<R>(&mut self, site: &Site, scope: Scope, edit: impl FnOnce(&mut RuleDocument) -> R) -> Result<R> {
+        let path = rules::path(site, scope).context("the home folder has no project scope; use local or user")?;
         self.changed_scopes.insert(scope);
         let file = self.file(&path, files::read_text)?;
         let mut document = RuleDocument::parse(file.after.as_deref())
