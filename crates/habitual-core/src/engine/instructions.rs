@@ -57,7 +57,7 @@ impl InstructionFile {
         starts.iter().zip(ends).map(|((first, title), last)| (*first..=last, (*title).into())).collect()
     }
 
-    /// These lines with their endings, unless they are not all there or reach into our block.
+    /// These lines with their endings, unless they are not all there, reach into our block or cut a code block in two.
     pub fn passage(&self, lines: RangeInclusive<usize>) -> Option<&str> {
         let ends: Vec<_> = self
             .text
@@ -70,7 +70,9 @@ impl InstructionFile {
         let is_clear = block::find(&self.text)
             .ok()?
             .is_none_or(|block| block.end <= start || start + passage.len() <= block.start);
-        (is_clear && !passage.trim().is_empty()).then_some(passage)
+        let cuts = |range: Range<usize>| [start, start + passage.len()].iter().any(|edge| range.start < *edge && *edge < range.end);
+let cuts_code = Parser::new(&self.text).into_offset_iter().any(|(event, range)| matches!(event, Event::Start(Tag::CodeBlock(_))) && cuts(range));
+(is_clear && !cuts_code && !passage.trim().is_empty()).then_some(passage)
     }
 
     /// The paths of its `@` imports, as written.

@@ -112,7 +112,7 @@ pub fn moving(Move { lines: span, to, paths }: &Move, facts: &Facts) -> Result<Q
     let [first, last] = span.lines;
     let passage = file
         .passage(first..=last)
-        .ok_or_else(|| format!("{} has no lines {first} to {last} outside habitual's block", file.name))?;
+        .ok_or_else(|| format!("{} has no lines {first} to {last} that can move: they must lie outside habitual's block and hold whole code blocks", file.name))?;
     let target = folder.join(format!("{}.md", super::slug(to.trim_end_matches(".md"))?));
     let newline = if passage.contains("\r\n") { "\r\n" } else { "\n" };
     let front_matter = format!(

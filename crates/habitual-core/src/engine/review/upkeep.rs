@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Known, NEAR, Row};
+use super::{Known, Row};
 use crate::engine::contradictions::Contradiction;
 use crate::engine::instructions::{InstructionFile, comparable};
 use crate::engine::measure::Measure;
@@ -67,7 +67,7 @@ pub fn dedupe_rows(known: &[Known]) -> Vec<Row> {
                 _ if is_quote => continue,
                 Relation::Opposite => (0, "contradicts"),
                 Relation::Same => (1, "says the same as"),
-                Relation::Unrelated if other.stance.overlap(&item.stance) >= NEAR => (2, "is near"),
+                Relation::Unrelated if other.stance.likeness(&item.stance) >= 0.5 => (2, "is near"),
                 Relation::Unrelated => continue,
             };
             pairs.push((rank, format!("{} {relation} {}", other.name, item.name)));
