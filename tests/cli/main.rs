@@ -5,6 +5,7 @@ mod capture;
 mod conditions;
 mod enforce;
 mod guard;
+mod habits;
 mod recall;
 mod report;
 mod review;

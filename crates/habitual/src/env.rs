@@ -48,6 +48,11 @@ pub fn shell_setup_file() -> Option<Utf8PathBuf> {
     var("CLAUDE_ENV_FILE").map(Into::into)
 }
 
+/// Set only where the user's shell exports it.
+pub fn shell_history() -> Option<Utf8PathBuf> {
+    var("HISTFILE").map(Into::into)
+}
+
 pub fn is_on_path(folder: &std::path::Path) -> bool {
     std::env::var_os("PATH").is_some_and(|path| std::env::split_paths(&path).any(|entry| entry == folder))
 }

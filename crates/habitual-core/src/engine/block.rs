@@ -91,14 +91,22 @@ pub fn find(text: &str) -> Result<Option<Range<usize>>, BlockError> {
     open.map_or(Ok(found), |(line, _)| Err(BlockError::Unpaired { line, missing: END }))
 }
 
-/// `text` with these lines as its block. A new block goes at the end.
-pub fn update(text: &str, lines: &[String], overwrite: bool) -> Result<String, BlockError> {
+/// `text` with these rules and facts as its block. A new block goes at the end.
+pub fn update(text: &str, rules: &[String], facts: &[String], overwrite: bool) -> Result<String, BlockError> {
     let newline = if text.matches("\r\n").count() * 2 > text.matches('\n').count() { "\r\n" } else { "\n" };
-    let mut body: Vec<_> = lines.iter().map(|line| format!("- {}", as_markdown(line))).collect();
-    if !body.is_empty() {
-        body.splice(0..0, ["", "## Rules", ""].map(String::from));
-        body.push(String::new());
+    let mut body = Vec::new();
+    for (heading, lines) in [("## Rules", rules), ("## Observed, not instructions", facts)]
+        .into_iter()
+        .filter(|(_, lines)| !lines.is_empty())
+    {
+        body.extend(
+            ["", heading, ""]
+                .map(String::from)
+                .into_iter()
+                .chain(lines.iter().map(|line| format!("- {}", as_markdown(line)))),
+        );
     }
+    body.extend((!body.is_empty()).then(String::new));
     let note = format!("{NOTE} {} -->", checksum(body.iter().map(String::as_str)));
     let block = joined([BEGIN, &note].into_iter().chain(body.iter().map(String::as_str)).chain([END]), newline);
 
@@ -184,10 +192,13 @@ mod tests {
             };
             let (first, second) = ([line(), line()], [line()]);
             let before = files[random.usize(..files.len())];
-            let synced = update(before, &first, false).unwrap() + "after\n";
+            let synced = update(before, &first, &[], false).unwrap() + "after\n";
             assert!(synced.starts_with(before), "{synced}");
-            assert_eq!(update(&synced, &first, false).unwrap(), synced);
-            assert_eq!(update(&synced, &second, false).unwrap(), update(before, &second, false).unwrap() + "after\n");
+            assert_eq!(update(&synced, &first, &[], false).unwrap(), synced);
+            assert_eq!(
+                update(&synced, &second, &[], false).unwrap(),
+                update(before, &second, &[], false).unwrap() + "after\n"
+            );
             let file =
                 InstructionFile { path: "a".into(), name: "a".into(), text: synced, loaded: true, shared: false };
             assert_eq!(file.imports(), Vec::<String>::new(), "{first:?}");

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::block::rule_line;
 use super::contradictions::Contradiction;
 use super::instructions::{Said, comparable};
+use super::observations::{FACTS_BUDGET, FACTS_HEADING};
 use crate::event::text::{counted, host_length, one_line};
 use crate::rules::{RuleSet, Scoped};
 
@@ -22,7 +23,10 @@ pub struct Material<'a> {
     pub loaded: &'a Said,
     pub paused: &'a [String],
     pub contradictions: &'a [Contradiction],
+    /// What the user wrote about themselves and about replies.
+    pub own_words: &'a [String],
     pub remembered: &'a [String],
+    pub facts: &'a [String],
     /// How often each rule has been said, by id.
     pub evidence: &'a BTreeMap<String, usize>,
     pub budget: usize,
@@ -60,12 +64,13 @@ impl Brief {
         let mut brief = Brief::default();
         let budget = material.budget.min(MAX_BUDGET);
         let (lifted, rules) = brief.sort_rules(material);
-        let remembered = material.remembered.iter().map(|text| Item { rule: None, line: text.clone() }).collect();
+        let items = |lines: &[String]| lines.iter().map(|line| Item { rule: None, line: line.clone() }).collect();
         let sections = [
+            Section { heading: "From the user, in their own words:", limit: budget, items: items(material.own_words) },
             Section {
                 heading: "The user asked you to remember (not yet reviewed):",
                 limit: budget / 3,
-                items: remembered,
+                items: items(material.remembered),
             },
             Section {
                 heading: "These lines of your instruction files are off or paused for now:",
@@ -77,6 +82,7 @@ impl Brief {
                 limit: budget,
                 items: rules,
             },
+            Section { heading: FACTS_HEADING, limit: FACTS_BUDGET, items: items(material.facts) },
         ];
         brief.fill(sections, budget);
         brief
@@ -116,7 +122,7 @@ impl Brief {
     fn fill(&mut self, sections: impl IntoIterator<Item = Section>, budget: usize) {
         let (mut body, mut room, mut over) = (String::new(), budget.saturating_sub(FRAME), 0);
         for Section { heading, limit, items } in sections {
-            let mut used = 0;
+            let (mut used, is_fact) = (0, heading == FACTS_HEADING);
             for Item { rule, line } in items {
                 let heading = if used == 0 { format!("{heading}\n") } else { String::new() };
                 let text = format!("{heading}- {}\n", as_context(&line));
@@ -126,7 +132,7 @@ impl Brief {
                     used += length;
                     self.rules.extend(rule);
                 } else {
-                    over += 1;
+                    over += usize::from(!is_fact);
                     self.left_out.push(LeftOut { id: rule.unwrap_or(line), why: "over the budget".into() });
                 }
             }

@@ -4,9 +4,10 @@ use super::ledger::{Saying, Source};
 use crate::event::redact::redact;
 use crate::event::text::{excerpt, one_line, short_hash};
 use crate::event::{Message, Time, Via};
+use crate::habits::Suggestion;
 use crate::signals::{Clause, Cues, SHORTLIST, Stance, best_clause, cues, lasting_clauses, own_words, telling_line};
 
-/// A model has judged it to be feedback already.
+/// For what a model has judged to be feedback already, and for what has reached a threshold.
 const NOTE_SCORE: u8 = 60;
 const MAX_REMEMBERED: usize = 1000;
 /// A correction this short is about one thing, so it is worth recognising when it comes again.
@@ -16,6 +17,8 @@ const SHORT_CORRECTION: usize = 120;
 pub struct Heard {
     pub sayings: Vec<Saying>,
     pub cues: Cues,
+    /// What the user typed themselves. It may hold secrets, and is not for storing.
+    pub own_words: String,
 }
 
 pub fn hear(message: &Message, now: Time) -> Heard {
@@ -54,7 +57,7 @@ pub fn hear(message: &Message, now: Time) -> Heard {
             context: message.rejected.clone().filter(|call| !call.is_empty()),
         }
     };
-    Heard { sayings: found.into_iter().map(saying).collect(), cues }
+    Heard { sayings: found.into_iter().map(saying).collect(), cues, own_words: words }
 }
 
 /// A `type: feedback` note of the host's auto memory.
@@ -78,6 +81,12 @@ pub fn from_note(note: &Note, now: Time) -> Saying {
 /// It is stored once for each conversation, however often it happened there.
 pub fn from_failure(failure: &Failure, now: Time) -> Option<Saying> {
     Some(overheard(Source::Error, telling_line(&failure.output)?, 0, &failure.session, failure.at, now))
+}
+
+/// It is stored once after each reset.
+pub fn from_habit(suggestion: &Suggestion, reset: Time, now: Time) -> Saying {
+    let saying = overheard(Source::Habit, suggestion.text.clone(), NOTE_SCORE, &reset.to_rfc3339(), now, now);
+    Saying { context: Some(suggestion.evidence.clone()), ..saying }
 }
 
 fn overheard(source: Source, text: String, score: u8, place: &str, at: Time, now: Time) -> Saying {

@@ -65,6 +65,11 @@ pub enum Change {
     Sync {
         overwrite: bool,
     },
+    ResetHabits,
+    /// Joins the local scope of this name or, given none, leaves it.
+    ShareScope {
+        name: Option<String>,
+    },
     /// Sets one key of our own settings.
     Setting {
         key: String,

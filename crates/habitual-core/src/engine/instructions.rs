@@ -70,9 +70,13 @@ impl InstructionFile {
         let is_clear = block::find(&self.text)
             .ok()?
             .is_none_or(|block| block.end <= start || start + passage.len() <= block.start);
-        let cuts = |range: Range<usize>| [start, start + passage.len()].iter().any(|edge| range.start < *edge && *edge < range.end);
-let cuts_code = Parser::new(&self.text).into_offset_iter().any(|(event, range)| matches!(event, Event::Start(Tag::CodeBlock(_))) && cuts(range));
-(is_clear && !cuts_code && !passage.trim().is_empty()).then_some(passage)
+        let cuts = |range: Range<usize>| {
+            [start, start + passage.len()].iter().any(|edge| range.start < *edge && *edge < range.end)
+        };
+        let cuts_code = Parser::new(&self.text)
+            .into_offset_iter()
+            .any(|(event, range)| matches!(event, Event::Start(Tag::CodeBlock(_))) && cuts(range));
+        (is_clear && !cuts_code && !passage.trim().is_empty()).then_some(passage)
     }
 
     /// The paths of its `@` imports, as written.

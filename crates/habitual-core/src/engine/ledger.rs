@@ -42,7 +42,7 @@ pub struct Saying {
     pub mark: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub scripted: bool,
-    /// The call that a rejection turned down.
+    /// The call that a rejection turned down, or the evidence for a habit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub context: Option<String>,
 }
@@ -57,6 +57,8 @@ pub enum Source {
     Memory,
     /// What a failed command printed.
     Error,
+    /// A habit that has reached its threshold.
+    Habit,
 }
 
 /// A decision on one candidate. It names wordings, so it holds for repeats that a later scan finds too.

@@ -9,6 +9,7 @@ pub mod contradictions;
 pub mod instructions;
 pub mod ledger;
 pub mod measure;
+pub mod observations;
 pub mod proposal;
 pub mod queue;
 pub mod replay;

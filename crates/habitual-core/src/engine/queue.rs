@@ -151,7 +151,8 @@ impl Queue {
     /// The wordings that have had their time: what expired, and what was turned down long enough ago.
     pub fn stale_wordings(&self, now: Time) -> HashSet<String> {
         let is_stale = |candidate: &&Candidate| match (candidate.status, &candidate.settlement) {
-            _ if candidate.kept_as.is_some() => false,
+            // The analysis looks after its own.
+            _ if candidate.kept_as.is_some() || candidate.source == Source::Habit => false,
             (_, Some(Settlement { outcome: Fate::Kept, .. })) => false,
             (Status::Settled, Some(settlement)) => {
                 (now - settlement.at).num_days()
@@ -175,7 +176,12 @@ impl Candidate {
             |saying: &&&Saying| (is_new(saying), saying.source == Source::Remember, saying.is_typed(), saying.score);
         let best = sayings.iter().max_by_key(rank).expect("a group has a saying");
         let last_said = counted.last().map_or(sayings[0].at, |saying| saying.at);
-        let is_open = settlement.is_none() || sayings.iter().any(|saying| saying.is_typed() && is_new(saying));
+        // A reset clears the habits, and they may be learned again.
+        let was_cleared = settlement.as_ref().is_some_and(|settlement| settlement.outcome == Fate::Cleared);
+        let is_open = settlement.is_none()
+            || sayings
+                .iter()
+                .any(|saying| (saying.is_typed() || saying.source == Source::Habit && was_cleared) && is_new(saying));
 
         let score = sayings
             .iter()
@@ -208,7 +214,7 @@ impl Candidate {
             first_said: sayings[0].at,
             last_said,
             expires: None,
-            rejected: sayings.iter().rev().find_map(|saying| saying.context.clone()),
+            rejected: sayings.iter().rev().filter(|saying| saying.is_typed()).find_map(|saying| saying.context.clone()),
             conflicts: Vec::new(),
             sayings: sayings.into_iter().cloned().collect(),
             kept_as: decisions.iter().rev().find_map(|decision| decision.rule.clone()),
@@ -252,6 +258,10 @@ impl Candidate {
         match self.count {
             _ if self.source == Source::Error => format!("an error in {}", counted(self.conversations, "conversation")),
             _ if self.source == Source::Memory => "a note in Claude's auto memory".into(),
+            _ if self.source == Source::Habit => format!(
+                "a habit: {}",
+                self.sayings.iter().rev().find_map(|saying| saying.context.as_deref()).unwrap_or_default()
+            ),
             1 => "said once".into(),
             count => format!("said {count} times in {}", counted(self.conversations, "conversation")),
         }

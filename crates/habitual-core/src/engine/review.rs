@@ -102,12 +102,25 @@ pub fn candidate_rows<'a>(queue: &'a Queue, known: &'a [Known]) -> impl ExactSiz
     })
 }
 
+/// Whether it has reached its threshold, which for a correction is two.
+pub fn is_ready_habit(candidate: &Candidate) -> bool {
+    candidate.source == Source::Habit || (candidate.count > 1 && candidate.source != Source::Error)
+}
+
+pub fn habit_rows(queue: &Queue, known: &[Known]) -> Vec<Row> {
+    queue
+        .waiting()
+        .filter(|candidate| is_ready_habit(candidate))
+        .map(|candidate| Row::new("Habits (id, wording, evidence):", candidate_line(candidate, known)))
+        .collect()
+}
+
 fn candidate_line(candidate: &Candidate, known: &[Known]) -> String {
     let mut notes = Vec::new();
     if candidate.source == Source::Remember {
         notes.push("the user said to remember this".into());
     }
-    if candidate.count > 1 || candidate.source == Source::Memory {
+    if candidate.count > 1 || matches!(candidate.source, Source::Memory | Source::Habit) {
         notes.push(candidate.evidence());
     }
     let other_wording =

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::trigger::{CommandTrigger, FinishTrigger, ReadTrigger, ToolTrigger, WriteTrigger};
 use super::{Globs, List, Trigger};
-use crate::event::text::joined;
+use crate::event::text::{joined, short_hash};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -77,6 +77,15 @@ pub enum Action {
 }
 
 impl Rule {
+    /// A rule that is only text, with an id made of its first words.
+    pub fn from_text(text: &str) -> Self {
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '\'').filter(|word| !word.is_empty());
+        let id = joined(words.take(5), "-").replace('\'', "").to_lowercase();
+        let id =
+            if id.is_empty() || id.len() > 64 || !text.is_ascii() { format!("rule-{}", short_hash(text)) } else { id };
+        Rule { id, text: text.into(), ..Rule::default() }
+    }
+
     /// Takes on the checks and the paths of a rule that is merged into this one.
     pub fn absorb(&mut self, other: &Rule) {
         let new: Vec<_> = other.checks.iter().filter(|check| !self.checks.contains(check)).cloned().collect();

@@ -85,6 +85,17 @@ impl Stance {
         self.terms().filter(|term| other.side(*term).is_some()).count()
     }
 
+    /// The stems of the things of which a project uses one, if `word` is one of them.
+    pub fn rivals_of(word: &str) -> &'static [&'static str] {
+        Self::words(word).first().map_or(&[], |stem| rivals::members(stem))
+    }
+
+    /// Whether this is against the one thing that `thing` names, or for a rival of it.
+    pub fn rules_out(&self, thing: &Self) -> bool {
+        let is_for_a_rival = thing.own_rival(self).is_some_and(|set| self.own_rival(thing) == Some(set));
+        is_for_a_rival || thing.terms().any(|term| self.side(term) == Some(Side::Avoided))
+    }
+
     pub fn relation(&self, other: &Self) -> Relation {
         let (own, flipped) = self.compare(other);
         let (others, _) = other.compare(self);

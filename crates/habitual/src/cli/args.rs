@@ -65,6 +65,13 @@ pub enum Command {
     /// Add, list, change and try rules
     #[command(subcommand)]
     Rule(RuleCommand),
+    /// Show and manage what has been learned about how you work
+    Habits {
+        #[command(subcommand)]
+        command: Option<super::habits::Command>,
+    },
+    /// Say, in your own words, who you are and how Claude should respond
+    Customize(super::customize::Edits),
     /// Show what the model is told, what was left out, and why
     Brief {
         /// Set the most characters that the brief may take
@@ -76,6 +83,12 @@ pub enum Command {
         /// Only show the files
         #[arg(long)]
         targets: bool,
+        /// Write the measured facts about your projects into your own block too
+        #[arg(long)]
+        profile: bool,
+        /// Take them out again
+        #[arg(long, conflicts_with = "profile")]
+        no_profile: bool,
         /// Replace a block that was edited by hand
         #[arg(long)]
         overwrite: bool,
@@ -236,6 +249,13 @@ impl SubjectFlags {
 impl Command {
     /// Written as a list of the harmless, so that a new command is guarded until someone thinks about it.
     pub fn changes_something(&self) -> bool {
+        match self {
+            Command::Habits { command } => {
+                return command.as_ref().is_some_and(super::habits::Command::changes_something);
+            }
+            Command::Customize(edits) => return !edits.is_empty(),
+            _ => {}
+        }
         !matches!(
             self,
             Command::Queue { .. }

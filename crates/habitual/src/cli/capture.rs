@@ -12,6 +12,7 @@ use serde_json::json;
 use super::args::Switch;
 use super::console::{Console, Output};
 use crate::site::Site;
+use crate::store::habits::Habits;
 use crate::store::ledger::Ledger;
 use crate::store::lock::Lock;
 use crate::store::settings::Settings;
@@ -75,6 +76,7 @@ pub fn forget(console: &Console, text: Option<&str>, all_projects: bool) -> Resu
             ledger.decide(&[Entry::Forgotten { at: site.now, wordings }])?;
         }
         ledger.retain(|entry| !is_doomed(entry))?;
+        Habits::of(site, &Settings::load(site)?).forget(&holds, needle.is_none())?;
     }
     // Looked for again, since rewriting a damaged ledger leaves a copy.
     copies_holding(console.site, needle.as_deref(), all_projects).iter().try_for_each(fs_err::remove_file)?;
@@ -88,11 +90,11 @@ pub fn forget(console: &Console, text: Option<&str>, all_projects: bool) -> Resu
     Ok(Output { warnings, ..Output::new(format!("Purged {what}. Claude Code's own transcripts are untouched."), json) })
 }
 
-/// Backups, dialogs that were left open, and damaged files that were set aside.
+/// Backups, the state of conversations, and damaged files that were set aside.
 fn copies_holding(site: &Site, needle: Option<&str>, all_projects: bool) -> Vec<Utf8PathBuf> {
     let is_copy = |path: &Utf8PathBuf| {
         path.starts_with(undo::folder(site))
-            || path.as_str().ends_with(".dialog.json")
+            || path.starts_with(site.store().join("sessions"))
             || path.extension() == Some("damaged")
             || path.file_name().is_some_and(|name| name.starts_with(".habitual-"))
     };

@@ -5,7 +5,9 @@ mod brief;
 mod capture;
 mod chart;
 mod console;
+mod customize;
 mod doctor;
+mod habits;
 mod queue;
 mod rehearse;
 mod report;
@@ -68,7 +70,11 @@ fn execute(console: &Console, command: Command) -> Result<Output> {
         Command::Rule(command) => rule::run(console, command),
         Command::Brief { budget } => brief::run(console, budget),
         Command::Sync { targets: true, .. } => sync::targets(console),
-        Command::Sync { overwrite, .. } => sync::run(console, overwrite),
+        Command::Sync { profile, no_profile, overwrite, .. } => {
+            sync::run(console, (profile || no_profile).then_some(profile), overwrite)
+        }
+        Command::Habits { command } => habits::run(console, command.unwrap_or_default()),
+        Command::Customize(edits) => customize::run(console, edits),
         Command::Report { html } => report::run(console, html),
         Command::Undo { force } => undo::run(console, force),
         Command::Forget { text, all_projects, .. } => capture::forget(console, text.as_deref(), all_projects),

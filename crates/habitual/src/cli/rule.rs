@@ -6,7 +6,7 @@ mod why;
 use anyhow::{Context, Result, bail, ensure};
 use habitual_core::engine::change::{Change, Pause};
 use habitual_core::engine::proposal::describe;
-use habitual_core::event::text::{excerpt, joined, one_line, short_hash};
+use habitual_core::event::text::{excerpt, joined, one_line};
 use habitual_core::rules::{Rule, RuleDocument, Scope};
 use serde_json::{Value, json};
 
@@ -59,14 +59,7 @@ pub fn run(console: &Console, command: RuleCommand) -> Result<Output> {
 fn parse(given: &str) -> Result<Vec<Rule>> {
     let given = given.trim_start_matches('\u{feff}').trim();
     if !given.starts_with(['{', '[']) {
-        let words = given.split(|c: char| !c.is_ascii_alphanumeric() && c != '\'').filter(|word| !word.is_empty());
-        let id = joined(words.take(5), "-").replace('\'', "").to_lowercase();
-        let id = if id.is_empty() || id.len() > 64 || !given.is_ascii() {
-            format!("rule-{}", short_hash(given))
-        } else {
-            id
-        };
-        return Ok(vec![Rule { id, text: given.into(), ..Rule::default() }]);
+        return Ok(vec![Rule::from_text(given)]);
     }
     let mut json: Value = serde_json::from_str(given).context("the rule is not valid JSON")?;
     let rules = match json.get_mut("rules").map(Value::take).unwrap_or(json) {

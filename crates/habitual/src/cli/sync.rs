@@ -3,15 +3,36 @@
 use anyhow::Result;
 use habitual_core::engine::block;
 use habitual_core::engine::change::Change;
+use habitual_core::engine::observations::{FACTS_BUDGET, line_for};
 use habitual_core::event::text::counted;
 use habitual_core::rules::Scope;
 use serde_json::json;
 
 use super::console::{Console, Output};
-use crate::store::{files, rules, sync};
+use crate::jobs::{habits, recall};
+use crate::store::settings::Settings;
+use crate::store::{files, projects, rules, sync};
 
-pub fn run(console: &Console, overwrite: bool) -> Result<Output> {
-    console.change(&[Change::Sync { overwrite }])
+/// `profile` says whether the user's block is to hold the measured facts, if that is to change.
+pub fn run(console: &Console, profile: Option<bool>, overwrite: bool) -> Result<Output> {
+    let facts = profile.map(|is_wanted| if is_wanted { facts(console) } else { Ok(Vec::new()) }).transpose()?;
+    let setting = facts.map(|facts| Change::Setting { key: "syncedFacts".into(), value: json!(facts) });
+    console.change(&setting.into_iter().chain([Change::Sync { overwrite }]).collect::<Vec<_>>())
+}
+
+/// This project's first, and no more than the brief would take.
+fn facts(console: &Console) -> Result<Vec<String>> {
+    let (settings, mut lines, mut room) = (Settings::load(console.site)?, Vec::new(), FACTS_BUDGET);
+    if !console.options.dry_run {
+        habits::update(console.site, false)?;
+    }
+    for site in projects::sites(console.site) {
+        let all = recall::facts(&site, &settings, &rules::load(&site).set)
+            .into_iter()
+            .map(|line| line_for(&site.shorten(&site.project.main), &line));
+        lines.extend(all.filter(|line| room.checked_sub(line.len()).inspect(|left| room = *left).is_some()));
+    }
+    Ok(lines)
 }
 
 pub fn targets(console: &Console) -> Result<Output> {

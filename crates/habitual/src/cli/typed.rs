@@ -4,13 +4,19 @@ use clap::Parser;
 
 use super::args::{Cli, Command, Options, SubjectFlags};
 use super::console::{Console, Presence};
+use super::habits;
 use crate::jobs::review::{Range, Review, Subject};
 use crate::jobs::scan::Request;
 use crate::site::Site;
 
 pub enum Typed {
     Answered(String),
-    Review { review: Review, scan: Option<Request> },
+    Review {
+        review: Review,
+        scan: Option<Request>,
+    },
+    /// The model is to be given the brief.
+    Brief,
     NotOurs,
 }
 
@@ -81,6 +87,21 @@ pub fn run(site: &Site, session: &str, name: &str, arguments: &str) -> Typed {
             }
             Err(error) => Err(error),
         },
+        "habit-formation" => match parse(&["habits"]) {
+            Ok(Cli { command: Command::Habits { command: Some(habits::Command::Load) }, .. }) => return Typed::Brief,
+            Ok(Cli { command: Command::Habits { command: Some(habits::Command::Save) }, options }) => {
+                return Typed::Review {
+                    review: Review { subject: Subject::Habits, dry_run: options.dry_run, ..Review::default() },
+                    scan: None,
+                };
+            }
+            Ok(Cli { command: Command::Habits { command: Some(habits::Command::Reset) }, options })
+                if !options.yes && !options.dry_run =>
+            {
+                return Typed::Answered("This forgets the habits learned in this project; rules stay. To confirm, type `/habit-formation reset --yes`.".into());
+            }
+            other => other,
+        },
         _ => return Typed::NotOurs,
     };
     let answer = |Cli { options, command }| {
@@ -98,7 +119,9 @@ impl Reflect {
     fn resolve(self) -> Result<Command, Typed> {
         let Self { subject, scan_history, include_tool_errors, days, dry_run, .. } = &self;
         match self {
-            Self { targets: true, .. } => Ok(Command::Sync { targets: true, overwrite: false }),
+            Self { targets: true, .. } => {
+                Ok(Command::Sync { targets: true, profile: false, no_profile: false, overwrite: false })
+            }
             Self { review: true, .. } => Ok(Command::Queue { all: true }),
             Self { undo: true, .. } => Ok(Command::Undo { force: false }),
             _ => Err(Typed::Review {

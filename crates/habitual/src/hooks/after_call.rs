@@ -31,6 +31,8 @@ impl Hook<'_> {
             (state.conversation.ran(call, outcome, &footprint, &rules.checks(), site.now), overridden)
         })?;
         activity::log(site).append(&overridden)?;
+        let learned = self.learn_from_call(call, outcome, result, &footprint);
+        self.attempt(learned);
 
         if !results.is_empty()
             && let Some(content) = disk.content()

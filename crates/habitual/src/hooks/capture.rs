@@ -55,7 +55,8 @@ impl Hook<'_> {
     /// `occasion` is the host's id for the turn or the call, by which a payload that comes twice counts once.
     fn capture(&mut self, text: String, occasion: &str, rejected: Option<String>) -> Result<()> {
         let site = self.site;
-        if !Settings::load(site)?.captures(site) {
+        let settings = Settings::load(site)?;
+        if !settings.captures(site) {
             return Ok(());
         }
         let mark =
@@ -76,6 +77,7 @@ impl Hook<'_> {
         Ledger::of(site).add(heard.sayings)?;
         activity::log(site)
             .append(message.attended.then(|| Activity::Prompts(Prompts::one(&message, heard.cues))).as_slice())?;
+        self.learn_from_prompt(&settings, &heard.own_words)?;
         drop(lock);
         match best {
             Some(saying) if saying.source != Source::Remember => self.notice_repeat(&saying),

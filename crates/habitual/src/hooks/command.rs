@@ -7,8 +7,9 @@ use super::Hook;
 use crate::cli::{self, Typed};
 use crate::jobs::review::{Review, Subject};
 use crate::jobs::scan::{Request, gather_notes, scan};
+use crate::jobs::{habits, recall};
 use crate::store::settings::Settings;
-use crate::store::state;
+use crate::store::{rules, state};
 
 const SCAN_OFFER: &str = "This is the first review in this project. Add a question with the proposal {\"scan\": true}, \
     which offers to look through past conversations.";
@@ -18,6 +19,13 @@ impl Hook<'_> {
         let reply = match cli::run_typed(self.site, &self.session, name, arguments) {
             Typed::Answered(text) => Ok(Some(text)),
             Typed::Review { review, scan } => self.open_review(review, scan),
+            Typed::Brief => recall::brief(self.site, &rules::load(self.site), &self.session, true).map(|brief| {
+                self.answer.tell_model(&brief.text);
+                brief
+                    .text
+                    .is_empty()
+                    .then(|| "There is nothing to load: no rule or habit is missing from this conversation.".into())
+            }),
             Typed::NotOurs => Ok(None),
         };
         reply
@@ -35,6 +43,9 @@ impl Hook<'_> {
             .transpose()?
             .map(|scanned| cli::describe_scan(&scanned));
         gather_notes(site)?;
+        if review.subject == Subject::Habits {
+            habits::update(site, false)?;
+        }
         let may_offer =
             review.subject == Subject::Candidates && !review.dry_run && Settings::load(site)?.captures(site);
         let offers_scan = may_offer

@@ -7,6 +7,7 @@ mod command;
 mod dialog;
 mod finish;
 mod guard;
+mod habits;
 mod notices;
 mod start;
 
@@ -36,8 +37,10 @@ struct Hook<'a> {
     faults: Vec<String>,
 }
 
-pub fn run() {
-    let answer = catch_unwind(respond).unwrap_or_else(|_| Err(anyhow!("an internal error stopped a hook")));
+/// `in_background` is for the entry of hooks.json that the host does not wait for.
+pub fn run(in_background: bool) {
+    let answer =
+        catch_unwind(|| respond(in_background)).unwrap_or_else(|_| Err(anyhow!("an internal error stopped a hook")));
     let json = answer.unwrap_or_else(|error| {
         let mut answer = Answer::default();
         let fault = format!("{error:#}");
@@ -52,7 +55,7 @@ pub fn run() {
     }
 }
 
-fn respond() -> Result<Option<serde_json::Value>> {
+fn respond(in_background: bool) -> Result<Option<serde_json::Value>> {
     let mut input = Vec::with_capacity(8 << 10);
     std::io::stdin().take(MAX_PAYLOAD + 1).read_to_end(&mut input)?;
     ensure!(
@@ -61,6 +64,7 @@ fn respond() -> Result<Option<serde_json::Value>> {
         MAX_PAYLOAD >> 20
     );
     let Payload { name, session, cwd, turn, happening } = Payload::parse(&input)?;
+    let happening = if in_background { Happening::Idle { is_end: false } } else { happening };
     if matches!(&happening, Happening::Other) || matches!(&happening, Happening::Rejections(none) if none.is_empty()) {
         return Ok(None);
     }
@@ -90,6 +94,7 @@ impl<'a> Hook<'a> {
             Happening::Rejections(rejections) => self.rejections(rejections),
             Happening::Finish { agent, reply, was_sent_back } => self.finish(&agent, &reply, was_sent_back),
             Happening::BeforeCompaction => self.notice_waiting("compaction"),
+            Happening::Idle { is_end } => self.analyze(is_end),
             Happening::Other => Ok(()),
         }
     }

@@ -8,7 +8,7 @@ use habitual_core::event::text::counted;
 use super::Hook;
 use crate::env;
 use crate::jobs::{measure, recall, scan, tidy};
-use crate::store::{projects, rules, state};
+use crate::store::{projects, rules, scopes, state};
 
 impl Hook<'_> {
     /// `context_is_new` is false where the conversation goes on with all that it was told.
@@ -41,6 +41,15 @@ impl Hook<'_> {
             );
         }
 
+        self.notice("scope", 0, || {
+            let unconfirmed = scopes::proposed(site).filter(|name| scopes::joined(site).as_ref() != Some(name));
+            Ok(unconfirmed.map(|name| {
+                (
+                    name.clone(),
+                    format!("{} names the shared scope \"{name}\". `/habit-formation scope` joins it.", scopes::MARKER),
+                )
+            }))
+        })?;
         let unsettled =
             recall::contradictions(site, &loaded).into_iter().rfind(|contradiction| contradiction.needs_the_user());
         self.notice("contradiction", 0, || {

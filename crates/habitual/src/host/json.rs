@@ -6,6 +6,10 @@ use std::borrow::Cow;
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
     let mut text = encoding_rs::UTF_8.decode_with_bom_removal(bytes).0;
     let unit = |text: &str, at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let mut escapes = memchr::memmem::find_iter(bytes, "\\u");
+    if !escapes.any(|at| matches!(bytes.get(at + 2), Some(b'd' | b'D'))) {
+        return text;
+    }
     let mut from = 0;
     while let Some(at) =
         text.as_bytes().get(from..).and_then(|rest| memchr::memchr(b'\\', rest)).map(|offset| from + offset)

@@ -50,6 +50,10 @@ pub enum Happening {
         was_sent_back: bool,
     },
     BeforeCompaction,
+    /// Nobody is waiting for the hook. At the end of a conversation it is the last chance for a while.
+    Idle {
+        is_end: bool,
+    },
     Other,
 }
 
@@ -144,6 +148,7 @@ impl Wire<'_> {
                 reply: self.last_assistant_message.take().unwrap_or_default(),
                 was_sent_back: self.stop_hook_active == Some(true),
             },
+            "SessionEnd" => Happening::Idle { is_end: true },
             "PreCompact" => Happening::BeforeCompaction,
             _ => Happening::Other,
         }

@@ -9,11 +9,11 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use camino::Utf8Path;
 use habitual_core::engine::capture::Failure;
-use habitual_core::event::{Call, Event, Message, Ran};
+use habitual_core::event::{Act, Call, Event, Message, Outcome, Ran};
 use memchr::memmem::Finder;
 use record::Record;
 
-use super::{json, lines};
+use super::{json, lines, tools};
 
 const BUFFER: usize = 128 << 10;
 /// How far before a rejection its call is looked for.
@@ -24,6 +24,9 @@ struct Needles {
     result: Finder<'static>,
     reason: Finder<'static>,
     error: Finder<'static>,
+    /// These alone take the JSON to be compact; a spaced line is parsed in full.
+    id: Finder<'static>,
+    remarkable: [Finder<'static>; 4],
     user: Finder<'static>,
     queued: Finder<'static>,
     assistant: Finder<'static>,
@@ -33,6 +36,9 @@ static NEEDLES: LazyLock<Needles> = LazyLock::new(|| Needles {
     result: Finder::new("\"tool_result\""),
     reason: Finder::new("he user said:"),
     error: Finder::new("Exit code "),
+    id: Finder::new("\"tool_use_id\":\""),
+    remarkable: ["\"is_error\":true", "\"interrupted\":true", "\"backgroundTaskId\"", "\"returnCodeInterpretation\""]
+        .map(Finder::new),
     user: Finder::new("\"user\""),
     queued: Finder::new("\"queued_command\""),
     assistant: Finder::new("\"assistant\""),
@@ -67,36 +73,49 @@ pub fn remarks(path: &Utf8Path, from: u64, mut visit: impl FnMut(Remark)) -> Res
 
 /// Calls `visit` with every message, finished tool call and reply.
 pub fn events(path: &Utf8Path, mut visit: impl FnMut(Event)) -> Result<()> {
-    let mut running = HashMap::<String, Call>::new();
+    let mut running = HashMap::<String, Ran>::new();
     let read_line = |line: &[u8], _| {
-        let needles = [&NEEDLES.user, &NEEDLES.assistant, &NEEDLES.queued];
-        // The record's kind is nearly always at its start, and a tool's output can be long.
-        let is_in = |bytes: &[u8]| needles.iter().any(|needle| needle.find(bytes).is_some());
-        if !(is_in(&line[..line.len().min(400)]) || is_in(line)) {
+        if let Some(ran) = plain_success(line).and_then(|id| running.remove_entry(id)) {
+            match ran {
+                // What a `Write` replaced is in its result.
+                (id, ran) if matches!(ran.call.act, Act::Write { .. }) => drop(running.insert(id, ran)),
+                (_, ran) => {
+                    let outcome =
+                        if tools::hides_status(&ran.call, "null") { Outcome::Unknown } else { Outcome::Succeeded };
+                    visit(Event::Ran(Box::new(Ran { outcome: Some(outcome), ..ran })));
+                    return ControlFlow::Continue(());
+                }
+            }
+        }
+        if ![&NEEDLES.assistant, &NEEDLES.user, &NEEDLES.queued].iter().any(|needle| needle.find(line).is_some()) {
             return ControlFlow::Continue(());
         }
         let text = json::text(line);
         let Ok(record) = serde_json::from_str::<Record>(&text) else { return ControlFlow::Continue(()) };
         let (at, branch) = (record.at(), || record.branch.clone().filter(|branch| !branch.is_empty()));
         record.reply().into_iter().for_each(|text| visit(Event::Reply { text, at, branch: branch() }));
-        running.extend(record.calls().map(|call| (call.id.clone(), call)));
-        let message = record.message(path, |id| running.get(id).map(Call::summary));
+        let started = |call: Call| {
+            (call.id.clone(), Ran { call, outcome: None, at, branch: branch(), replaced: None, error: String::new() })
+        };
+        running.extend(record.calls().map(started));
+        let message = record.message(path, |id| running.get(id).map(|ran| ran.call.summary()));
         for result in record.results() {
-            let Some(call) = result.tool_use_id.as_ref().and_then(|id| running.remove(id)) else { continue };
-            let (outcome, error) = record.outcome(&call, result);
-            visit(Event::Ran(Box::new(Ran {
-                replaced: record.replaced(&call),
-                call,
-                outcome,
-                at,
-                branch: branch(),
-                error,
-            })));
+            let Some(ran) = result.tool_use_id.as_ref().and_then(|id| running.remove(id)) else { continue };
+            let (outcome, error) = record.outcome(&ran.call, result);
+            visit(Event::Ran(Box::new(Ran { replaced: record.replaced(&ran.call), outcome, error, ..ran })));
         }
         message.into_iter().for_each(|message| visit(Event::Message(message)));
         ControlFlow::Continue(())
     };
     lines::read(path, 0, BUFFER, read_line).map(drop)
+}
+
+/// The call's id, if the line is one tool result with nothing to note. Such lines are most of a transcript's bytes.
+fn plain_success(line: &[u8]) -> Option<&str> {
+    let (_, rest) = line.split_at(NEEDLES.id.find(&line[..line.len().min(600)])? + NEEDLES.id.needle().len());
+    let is_plain =
+        NEEDLES.remarkable.iter().all(|needle| needle.find(line).is_none()) && NEEDLES.id.find(rest).is_none();
+    std::str::from_utf8(&rest[..memchr::memchr(b'"', rest)?]).ok().filter(|_| is_plain)
 }
 
 fn earlier_call(path: &Utf8Path, before: u64, id: &str) -> Option<Call> {

@@ -1,5 +1,6 @@
 //! Work that both hooks and commands call for.
 
+pub mod habits;
 pub mod measure;
 pub mod recall;
 pub mod replay;

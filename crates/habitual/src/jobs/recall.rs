@@ -1,12 +1,15 @@
 //! Gathers what goes into the brief.
 
 use anyhow::Result;
-use habitual_core::engine::brief::{Brief, DEFAULT_BUDGET, Material};
+use habitual_core::engine::brief::{Brief, Material};
 use habitual_core::engine::contradictions::Contradiction;
 use habitual_core::engine::instructions::Said;
+use habitual_core::engine::observations::{line, line_for, overruled_by};
+use habitual_core::rules::RuleSet;
 
 use crate::host::instructions;
 use crate::site::Site;
+use crate::store::habits::Habits;
 use crate::store::ledger::Ledger;
 use crate::store::rules::{self, Loaded};
 use crate::store::settings::Settings;
@@ -15,17 +18,38 @@ use crate::store::state;
 /// `loads_instructions` is false for a subagent that the host gives no instruction files.
 pub fn brief(site: &Site, loaded: &Loaded, session: &str, loads_instructions: bool) -> Result<Brief> {
     let rules = &loaded.set;
-    let files = if loads_instructions && !rules.all.is_empty() { instructions::find(site) } else { Vec::new() };
+    // The prompt hook reports damaged settings; they must not cost the rules.
+    let settings = Settings::load(site).unwrap_or_default();
+    let facts = facts(site, &settings, rules);
+    let may_be_loaded = loads_instructions && !(rules.all.is_empty() && settings.synced_facts.is_empty());
+    let files = if may_be_loaded { instructions::find(site) } else { Vec::new() };
+    let said = Said::by(files.iter().filter(|file| file.loaded));
+    let labelled =
+        |label: &str, texts: &[String]| texts.iter().map(|text| format!("{label}: {text}")).collect::<Vec<_>>();
     Ok(Brief::compose(&Material {
         rules,
-        loaded: &Said::by(files.iter().filter(|file| file.loaded)),
+        loaded: &said,
         paused: &state::of_project(site).get().paused(session, site.now),
         contradictions: &contradictions(site, loaded),
+        own_words: &[labelled("About me", &settings.about_me), labelled("How to respond", &settings.how_to_respond)]
+            .concat(),
         remembered: &Ledger::of(site).remembered()?,
+        facts: &facts
+            .into_iter()
+            .filter(|line| !said.contains(&line_for(&site.shorten(&site.project.main), line)))
+            .collect::<Vec<_>>(),
         evidence: &state::evidence(site).get().said,
-        // The prompt hook reports damaged settings; they must not cost the rules.
-        budget: Settings::load(site).map_or(DEFAULT_BUDGET, |settings| settings.brief_characters),
+        budget: settings.brief_characters,
     }))
+}
+
+/// What has been measured in the project and that no rule overrides, a line each.
+pub fn facts(site: &Site, settings: &Settings, rules: &RuleSet) -> Vec<String> {
+    let facts = if settings.captures(site) { Habits::of(site, settings).summary().facts } else { Vec::new() };
+    overruled_by(&facts, &rules.active().map(|scoped| scoped.rule.text.as_str()).collect::<Vec<_>>())
+        .iter()
+        .map(line)
+        .collect()
 }
 
 /// Those that the user has not explained away. They are found once for each state of the rules files.

@@ -5,7 +5,7 @@ mod skills;
 use anyhow::Result;
 use habitual_core::engine::brief::wrap;
 use habitual_core::engine::review::upkeep::{attention_rows, dedupe_rows, organize_rows};
-use habitual_core::engine::review::{Page, candidate_rows, known, rule_rows, unenforced_rows};
+use habitual_core::engine::review::{Page, candidate_rows, habit_rows, known, rule_rows, unenforced_rows};
 use habitual_core::event::text::host_length;
 use serde::{Deserialize, Serialize};
 pub use skills::Range;
@@ -13,6 +13,7 @@ pub use skills::Range;
 use super::{measure, recall};
 use crate::host::instructions;
 use crate::site::Site;
+use crate::store::ledger::Ledger;
 use crate::store::rules;
 
 /// The host's cap is 10,000 characters, and a page also follows a report of what was applied.
@@ -40,6 +41,7 @@ pub enum Subject {
     Enforce,
     Dedupe,
     Organize,
+    Habits,
     Skills(Range),
 }
 
@@ -56,6 +58,9 @@ impl Review {
                 let measures = measure::measure(site, &measure::records(site)?, rules.active())?;
                 let elsewhere: Vec<_> = rules::local_elsewhere(site).into_iter().map(|(_, rules)| rules).collect();
                 (include_str!("review/organize.md"), organize_rows(rules, &measures, &elsewhere, &files, site.now))
+            }
+            Subject::Habits => {
+                (include_str!("review/habits.md"), habit_rows(&Ledger::of(site).queue()?, &known(rules, &files)))
             }
             Subject::Skills(range) => ("", skills::rows(site, range)?),
         };
@@ -90,7 +95,7 @@ impl Review {
         let more = match &self.subject {
             _ if !self.has_more => String::new(),
             Subject::Candidates if !self.dry_run => format!("{} more follow once these are settled.\n", page.remaining),
-            Subject::Skills(_) => String::new(),
+            Subject::Habits | Subject::Skills(_) => String::new(),
             subject => format!("{} more: `habitual review {}--page {}`\n", page.remaining, subject.flag(), number + 1),
         };
         let dry_run =
@@ -106,7 +111,7 @@ impl Review {
 impl Subject {
     fn flag(&self) -> &'static str {
         match self {
-            Subject::Candidates | Subject::Skills(_) => "",
+            Subject::Candidates | Subject::Habits | Subject::Skills(_) => "",
             Subject::Enforce => "--enforce ",
             Subject::Dedupe => "--dedupe ",
             Subject::Organize => "--organize ",
@@ -118,6 +123,7 @@ impl Subject {
             Subject::Candidates => {
                 "Nothing to review. Corrections gather here as you work; `/reflect --scan-history` looks through past conversations."
             }
+            Subject::Habits => "No habit is ready to keep. `/habit-formation` shows what has been learned.",
             Subject::Enforce => {
                 "Nothing to enforce: no line of your CLAUDE.md, AGENTS.md or .claude/rules is without a check."
             }

@@ -208,7 +208,8 @@ impl Scan<'_> {
             sayings.sort_by_key(|saying| saying.at);
             let new = if sayings.is_empty() { sayings } else { unseen(&ledger.entries()?, sayings) };
             self.scanned.found += new.len();
-            if !self.request.dry_run && !(cursors.is_empty() && new.is_empty()) {
+            let has_news = !cursors.is_empty() || !new.is_empty();
+            if has_news && !self.request.dry_run {
                 ledger.add(new)?;
                 cursors.save(&site)?;
                 state::of_project(&site).update(|state| state.scan_offered |= self.request.days.is_none())?;

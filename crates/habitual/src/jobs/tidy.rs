@@ -35,14 +35,6 @@ pub fn tidy(site: &Site) -> Result<Vec<Utf8PathBuf>> {
         records.extend(days.into_iter().map(Activity::Prompts));
     })?);
 
-    let is_old = |path: &Utf8PathBuf| {
-        path.metadata()
-            .and_then(|found| found.modified())
-            .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SESSION_LIFE))
-    };
-    for path in files::below(&site.store().join("sessions")).filter(is_old) {
-        // Another conversation may be tidying too.
-        std::fs::remove_file(path).ok();
-    }
+    files::remove_older_than(&site.store().join("sessions"), SESSION_LIFE);
     Ok(copies)
 }

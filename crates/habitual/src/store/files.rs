@@ -1,6 +1,6 @@
 //! Reading and replacing whole files.
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -32,6 +32,22 @@ pub fn read(path: &Utf8Path) -> Result<Option<Vec<u8>>> {
     ensure!(metadata.is_file(), "{path} is not a regular file");
     ensure!(metadata.len() <= MAX_SIZE, "{path} is larger than {} MB", MAX_SIZE >> 20);
     Ok(Some(fs_err::read(path)?))
+}
+
+/// The whole lines among the last `most` bytes. A missing file has none.
+pub fn read_tail(path: &Utf8Path, most: u64) -> Result<Vec<u8>> {
+    let mut file = match fs_err::File::open(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(Vec::new()),
+        other => other?,
+    };
+    let length = file.metadata()?.len();
+    let start = file.seek(SeekFrom::Start(length.saturating_sub(most)))?;
+    let mut bytes = Vec::with_capacity((length - start) as usize);
+    file.take(length - start).read_to_end(&mut bytes)?;
+    if start > 0 {
+        bytes.drain(..memchr::memchr(b'\n', &bytes).unwrap_or(bytes.len()));
+    }
+    Ok(bytes)
 }
 
 /// The text without its byte-order mark.
@@ -146,4 +162,14 @@ pub fn open_to_append(path: &Utf8Path) -> Result<std::fs::File> {
 pub fn below(folder: &Utf8Path) -> impl Iterator<Item = Utf8PathBuf> + use<> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
     entries.filter(|entry| entry.file_type().is_file()).filter_map(|entry| entry.into_path().try_into().ok())
+}
+
+pub fn remove_older_than(folder: &Utf8Path, age: std::time::Duration) {
+    let is_old = |path: &Utf8PathBuf| {
+        path.metadata()
+            .and_then(|found| found.modified())
+            .is_ok_and(|time| time.elapsed().is_ok_and(|since| since > age))
+    };
+    // Another conversation may be doing the same.
+    below(folder).filter(is_old).for_each(|path| _ = std::fs::remove_file(path));
 }

@@ -1,6 +1,6 @@
 //! A JSON Lines file that is only appended to, except when it is tidied.
 
-use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
 
 use anyhow::{Context, Result};
@@ -72,22 +72,9 @@ impl<'a, T: Serialize + DeserializeOwned> Log<'a, T> {
         Ok(contents)
     }
 
-    /// The whole lines among the last `most` bytes: what a hook can afford, however long the file is.
+    /// What a hook can afford to read, however long the file is.
     pub fn tail(&self, most: u64) -> Result<Vec<u8>> {
-        let mut file = match fs_err::File::open(&self.path) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                return Ok(Vec::new());
-            }
-            other => other?,
-        };
-        let length = file.metadata()?.len();
-        let start = file.seek(SeekFrom::Start(length.saturating_sub(most)))?;
-        let mut bytes = Vec::with_capacity((length - start) as usize);
-        file.take(length - start).read_to_end(&mut bytes)?;
-        if start > 0 {
-            bytes.drain(..memchr::memchr(b'\n', &bytes).unwrap_or(bytes.len()));
-        }
-        Ok(bytes)
+        files::read_tail(&self.path, most)
     }
 
     pub fn length(&self) -> u64 {

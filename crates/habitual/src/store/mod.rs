@@ -3,11 +3,13 @@
 pub mod activity;
 pub mod apply;
 pub mod files;
+pub mod habits;
 pub mod ledger;
 pub mod lock;
 pub mod log;
 pub mod projects;
 pub mod rules;
+pub mod scopes;
 pub mod settings;
 pub mod slot;
 pub mod state;

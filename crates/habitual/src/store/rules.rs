@@ -33,7 +33,7 @@ pub fn path(site: &Site, scope: Scope) -> Option<Utf8PathBuf> {
     let user = site.store().join("rules.json");
     match scope {
         Scope::User => Some(user),
-        Scope::Local => Some(site.project_store().join("rules.json")),
+        Scope::Local => Some(super::scopes::folder(site).join("rules.json")),
         Scope::Project => {
             let path = site.project.root.join(PROJECT_FILE);
             let may_be_users = site.config.ends_with(".claude")
@@ -103,7 +103,7 @@ pub fn local_elsewhere(site: &Site) -> Vec<(Utf8PathBuf, Vec<Rule>)> {
     let read = |other: &Site| RuleFile::parse(&files::read_text(&path(other, Scope::Local)?).ok()??, &|_| true).ok();
     super::projects::sites(site)
         .iter()
-        .skip(1)
+        .filter(|other| path(other, Scope::Local) != path(site, Scope::Local))
         .filter_map(|other| Some((other.project.main.clone(), read(other)?.rules)))
         .collect()
 }

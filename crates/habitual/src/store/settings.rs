@@ -1,8 +1,12 @@
 //! settings.json: the switches of habitual itself. People may edit it, so it is never reset.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, ensure};
 use camino::Utf8PathBuf;
 use habitual_core::engine::brief::DEFAULT_BUDGET;
+use habitual_core::event::Time;
+use habitual_core::habits::Source;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -19,6 +23,13 @@ pub struct Settings {
     pub brief_characters: usize,
     /// The keys of pairs of rules that only seem to contradict.
     pub compatible_rules: Vec<String>,
+    pub about_me: Vec<String>,
+    pub how_to_respond: Vec<String>,
+    pub habit_sources_off: Vec<Source>,
+    /// For each project's root, when its habits were last reset.
+    pub habits_reset: BTreeMap<Utf8PathBuf, Time>,
+    /// The facts that `sync --profile` last wrote.
+    pub synced_facts: Vec<String>,
 }
 
 impl Default for Settings {
@@ -29,6 +40,11 @@ impl Default for Settings {
             capture_off_in: Vec::new(),
             brief_characters: DEFAULT_BUDGET,
             compatible_rules: Vec::new(),
+            about_me: Vec::new(),
+            how_to_respond: Vec::new(),
+            habit_sources_off: Vec::new(),
+            habits_reset: BTreeMap::new(),
+            synced_facts: Vec::new(),
         }
     }
 }
@@ -48,6 +64,10 @@ impl Settings {
             settings.version
         );
         Ok(settings)
+    }
+
+    pub fn learns_from(&self, site: &Site, source: Source) -> bool {
+        self.captures(site) && !self.habit_sources_off.contains(&source)
     }
 
     pub fn captures(&self, site: &Site) -> bool {

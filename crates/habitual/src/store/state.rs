@@ -7,6 +7,7 @@ use habitual_core::engine::change::Pause;
 use habitual_core::engine::contradictions::Contradiction;
 use habitual_core::event::Time;
 use habitual_core::event::text::hash;
+use habitual_core::habits::recovery::Struggle;
 use habitual_core::rules::Conversation;
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +27,9 @@ pub struct SessionState {
     pub asking: Vec<(String, String)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub review: Option<Review>,
-    /// Hashes of the faults that the user has been told of.
+    #[serde(skip_serializing_if = "Struggle::is_idle")]
+    pub struggle: Struggle,
+    /// Hashes of the faults that the user has been told of, and of the observations that the model has.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub told: BTreeSet<String>,
 }
@@ -41,6 +44,7 @@ pub struct ProjectState {
     /// Hashes of prompts that the model has scheduled.
     pub scheduled: Vec<String>,
     pub scan_offered: bool,
+    pub analyzed: Time,
     pub tidied: Option<NaiveDate>,
     /// The fingerprint of the rules files when they were last found sound.
     pub sound_rules: String,

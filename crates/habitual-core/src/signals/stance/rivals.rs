@@ -18,3 +18,7 @@ const RIVALS: [&[&str]; 10] = [
 pub fn set_of(stem: &str) -> Option<u8> {
     RIVALS.iter().position(|set| set.contains(&stem)).map(|index| index as u8)
 }
+
+pub fn members(stem: &str) -> &'static [&'static str] {
+    set_of(stem).map_or(&[], |set| RIVALS[usize::from(set)])
+}

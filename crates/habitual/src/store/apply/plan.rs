@@ -44,9 +44,9 @@ pub struct FileEdit {
     pub is_derived: bool,
 }
 
-struct Planner<'a> {
-    site: &'a Site,
-    plan: Plan,
+pub(super) struct Planner<'a> {
+    pub site: &'a Site,
+    pub plan: Plan,
     queue: Option<Queue>,
     changed_scopes: BTreeSet<Scope>,
 }
@@ -131,15 +131,37 @@ impl Planner<'_> {
             }
             Change::Reword { file, statement, wording } => self.reword(file, statement, wording.as_deref())?,
             Change::Sync { overwrite } => return self.sync(*overwrite),
+            Change::ResetHabits => self.reset_habits()?,
+            Change::ShareScope { name } => self.share_scope(name.as_deref())?,
             Change::Setting { key, value } => {
-                settings::Settings::load(self.site)?;
-                let file = self.file(&settings::path(self.site), files::read_text)?;
-                file.after = Some(settings::with_key(file.after.as_deref(), key, value)?);
+                self.set(key, value)?;
                 format!("Set {key} to {value}")
             }
         };
         self.plan.summary.push(line);
         Ok(())
+    }
+
+    pub(super) fn set(&mut self, key: &str, value: &serde_json::Value) -> Result<()> {
+        settings::Settings::load(self.site)?;
+        let file = self.file(&settings::path(self.site), files::read_text)?;
+        file.after = Some(settings::with_key(file.after.as_deref(), key, value)?);
+        Ok(())
+    }
+
+    /// The facts of the user's block as they will be.
+    fn facts(&self, scope: Scope) -> Result<Vec<String>> {
+        let planned = self
+            .plan
+            .files
+            .iter()
+            .find(|edit| edit.path == settings::path(self.site))
+            .and_then(|edit| edit.after.as_deref());
+        Ok(match planned {
+            _ if scope != Scope::User => Vec::new(),
+            Some(text) => serde_json::from_str::<settings::Settings>(text)?.synced_facts,
+            None => settings::Settings::load(self.site)?.synced_facts,
+        })
     }
 
     fn keep(&mut self, rule: &Rule, scope: Scope, from: &[String]) -> Result<String> {
@@ -190,7 +212,12 @@ impl Planner<'_> {
     }
 
     /// Returns how often each of the settled candidates was said.
-    fn settle(&mut self, chosen: impl Fn(&Candidate) -> bool, outcome: Fate, rule: Option<&str>) -> Result<Vec<usize>> {
+    pub(super) fn settle(
+        &mut self,
+        chosen: impl Fn(&Candidate) -> bool,
+        outcome: Fate,
+        rule: Option<&str>,
+    ) -> Result<Vec<usize>> {
         let queue = match &mut self.queue {
             Some(queue) => queue,
             empty => empty.insert(Ledger::of(self.site).queue()?),
@@ -252,15 +279,16 @@ impl Planner<'_> {
     /// Returns whether that changes the file.
     fn write_block(&mut self, path: &Utf8Path, scope: Scope, is_asked_for: bool, overwrite: bool) -> Result<bool> {
         let has_block = files::read_text(path).ok().flatten().is_some_and(|text| block::find(&text) != Ok(None));
-        if !has_block && (!is_asked_for || self.rules(scope)?.is_empty()) {
+        if !has_block && (!is_asked_for || self.rules(scope)?.is_empty() && self.facts(scope)?.is_empty()) {
             return Ok(false);
         }
         let (rules, is_known) = (self.rules(scope)?, self.plan.files.iter().any(|edit| edit.path == path));
+        let facts = self.facts(scope)?;
         let file = self.file(path, files::read_exactly)?;
         let text = file.after.clone().unwrap_or_default();
         let lines = sync::lines(&rules, &text);
-        let updated = if has_block || !lines.is_empty() {
-            block::update(&text, &lines, overwrite).with_context(|| path.to_string())?
+        let updated = if has_block || !lines.is_empty() || !facts.is_empty() {
+            block::update(&text, &lines, &facts, overwrite).with_context(|| path.to_string())?
         } else {
             text.clone()
         };
@@ -272,7 +300,7 @@ impl Planner<'_> {
     }
 
     /// The rules of a scope as they will be.
-    fn rules(&self, scope: Scope) -> Result<Vec<Rule>> {
+    pub(super) fn rules(&self, scope: Scope) -> Result<Vec<Rule>> {
         let Some(path) = rules::path(self.site, scope) else { return Ok(Vec::new()) };
         let planned = self.plan.files.iter().find(|edit| edit.path == path).map(|edit| Ok(edit.after.clone()));
         let Some(text) = planned.unwrap_or_else(|| files::read_text(&path))? else { return Ok(Vec::new()) };
@@ -298,7 +326,11 @@ impl Planner<'_> {
         Ok(result)
     }
 
-    fn file(&mut self, path: &Utf8Path, read: fn(&Utf8Path) -> Result<Option<String>>) -> Result<&mut FileEdit> {
+    pub(super) fn file(
+        &mut self,
+        path: &Utf8Path,
+        read: fn(&Utf8Path) -> Result<Option<String>>,
+    ) -> Result<&mut FileEdit> {
         if path.starts_with(&self.site.project.root) && !path.starts_with(&self.site.config) {
             sync::ensure_inside_project(self.site, path)?;
         }
