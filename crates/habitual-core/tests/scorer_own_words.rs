@@ -1,8 +1,9 @@
 //! What counts as typed by the user, and the cues in it.
 
-use habitual_core::signals::{Cues, MAX_OWN_CHARS, cues, own_words};
+use habitual_core::signals::{Cues, MAX_OWN_CHARS, best_clause, cues, own_words};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use unicode_normalization::UnicodeNormalization;
 
 #[test]
 fn what_the_user_did_not_type_is_left_out() {
@@ -45,10 +46,30 @@ fn a_live_prompt_and_its_history_form_agree() {
 
 #[test]
 fn a_huge_prompt_keeps_its_start_and_its_end() {
-    for filler in ["word ", "日本語\n", "> quote\n", "x <habitual "] {
+    for filler in ["word ", "日本語\n", "> quote\n", "\n", "\u{1112}\u{1161}\u{11ab}", "x <habitual "] {
         let words = own_words(&format!("first\n{}</habitual>\nnever push", filler.repeat(100_000)));
         assert!(words.starts_with("first") && words.ends_with("never push"), "{filler}");
         assert!(words.chars().count() <= MAX_OWN_CHARS);
+    }
+}
+
+#[test]
+fn what_follows_more_marks_than_anyone_types_counts_as_pasted() {
+    for filler in ["<b>", "`a", "~", "<", "\n```\n", "```js\n"] {
+        let words = own_words(&format!("first\n{}\nnever push", filler.repeat(100_000)));
+        assert!(words.starts_with("first") && !words.contains("never push"), "{filler}");
+    }
+    assert!(own_words(&format!("{}\nnever push", "<p>text</p>".repeat(20_000))).ends_with("never push"));
+}
+
+#[test]
+fn decomposed_text_scores_as_the_composed_form_does() {
+    for prompt in
+        ["앞으로 커밋 메시지는 영어로 작성해줘", "réponds désormais en français", "必ずテストを先に書いてください"]
+    {
+        let decomposed: String = prompt.nfd().collect();
+        assert_ne!(decomposed, prompt);
+        assert_eq!(best_clause(&own_words(&decomposed)), best_clause(prompt));
     }
 }
 
