@@ -4,8 +4,10 @@
 mod capture;
 mod conditions;
 mod enforce;
+mod friction;
 mod guard;
 mod habits;
+mod packs;
 mod recall;
 mod report;
 mod review;

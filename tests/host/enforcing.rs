@@ -89,3 +89,39 @@ fn subagents_are_refused_and_sent_back_too() {
     assert!(turn.requests.iter().any(|request| request.text().contains("habitual rule calm")));
     assert_eq!(runs(&host), "");
 }
+
+#[test]
+#[ignore = "needs Claude Code: run scripts/test"]
+fn a_full_cycle_goes_through_plan_review_tests_and_code_review_to_a_commit() {
+    let host = Host::installed().allowing(&["Bash", "Skill"]);
+    host.write("Makefile", "test:\n");
+    host.stub("make", "");
+    host.write(".claude/plans/login.md", "Add a login.");
+    ["plan-review", "tests-before-commit", "review-before-commit", "no-secrets"]
+        .iter()
+        .for_each(|name| _ = host.habitual(&["pack", "enable", name]));
+    let (edit, commit, skill) = (
+        || bash("echo login > app.txt"),
+        || bash("git add -A && git commit -qm Login"),
+        |name| tool("Skill", json!({"skill": name})),
+    );
+    // The host's review runs in a subagent, which takes the one text reply.
+    let script = [
+        edit(),
+        skill("habitual:plan-review"),
+        edit(),
+        commit(),
+        bash("make test"),
+        commit(),
+        skill("code-review"),
+        text("Fine."),
+        commit(),
+    ];
+    let results = host.run("add a login", script).tool_results();
+    assert_eq!(
+        results.iter().map(|result| result.is_error).collect::<Vec<_>>(),
+        [true, false, false, true, false, true, false, false],
+        "{results:#?}"
+    );
+    assert!(crate::harness::scratch::succeed(host.command("git").args(["log", "--oneline"])).contains("Login"));
+}

@@ -3,27 +3,44 @@
 use std::cell::OnceCell;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use habitual_core::rules::{Kind, Passed, World, normalize};
+use habitual_core::event::text::hash;
+use habitual_core::rules::{Awaited, Checkout, Globs, Kind, Passage, Passed, Selection, World, normalize};
 
 use crate::project::{Project, real};
 use crate::site::Site;
-use crate::store::{files, state};
+use crate::store::{claims, files, state};
 use crate::{env, git};
 
 pub struct Disk<'a> {
     site: &'a Site,
     home: Option<Utf8PathBuf>,
     content: OnceCell<Option<String>>,
+    /// The conversation that acts, which claims a free worktree by writing there.
+    session: Option<&'a str>,
 }
 
 impl<'a> Disk<'a> {
     pub fn new(site: &'a Site) -> Self {
-        Self { site, home: env::home(), content: OnceCell::new() }
+        Self { site, home: env::home(), content: OnceCell::new(), session: None }
     }
 
-    /// The fingerprint of the checkout's files, in a repository.
-    pub fn content(&self) -> Option<&str> {
-        self.content.get_or_init(|| self.site.project.git.as_ref().and_then(|_| git::content(self.root()))).as_deref()
+    pub fn for_session(site: &'a Site, session: &'a str) -> Self {
+        Self { session: Some(session), ..Self::new(site) }
+    }
+
+    /// The fingerprint of these files or, given none, of all in a repository.
+    pub fn content(&self, paths: &Globs) -> Option<String> {
+        if paths.is_empty() {
+            return self
+                .content
+                .get_or_init(|| self.site.project.git.as_ref().and_then(|_| git::content(self.root())))
+                .clone();
+        }
+        let files = paths
+            .existing(self)
+            .into_iter()
+            .map(|file| format!("{file}\0{}\0", self.read(&self.root().join(&file)).unwrap_or_default()));
+        Some(format!("{:016x}", hash(files.collect::<String>())))
     }
 
     /// A file in another worktree of the project has the name that it has there.
@@ -71,11 +88,52 @@ impl World for Disk<'_> {
         Project::repository(path)?.branch()
     }
 
-    fn passed(&self, key: &str) -> Passed {
-        let mut stamps = state::of_project(self.site).get().stamps;
+    fn passed(&self, awaited: Awaited) -> Passed {
+        let (key, mut stamps) = (awaited.key(), state::of_project(self.site).get().stamps);
         stamps.retain(|stamp| stamp.trigger == key);
         // With nothing to compare the files with, git need not be asked.
-        let Some(content) = stamps.first().and_then(|_| self.content()) else { return Passed::Unknown };
+        let Some(content) = stamps.first().and_then(|_| self.content(awaited.paths)) else { return Passed::Unknown };
         stamps.iter().find(|stamp| stamp.content == content).map_or(Passed::No, |stamp| Passed::At(stamp.at))
+    }
+
+    fn checkout(&self, path: &Utf8Path) -> Option<Checkout> {
+        let Project { root, main, .. } = Project::repository(&real(path))?;
+        // A submodule is the main checkout of itself, wherever it lies.
+        if root == main && main != self.site.project.main && root.starts_with(&self.site.project.root) {
+            return self.checkout(root.parent()?);
+        }
+        Some(match () {
+            _ if root == main => Checkout::Main,
+            _ if claims::is_held(self.site, &root, self.session).unwrap_or(false) => Checkout::Held,
+            _ => Checkout::Free,
+        })
+    }
+
+    fn is_ignored(&self, path: &Utf8Path) -> bool {
+        git::run(self.root(), &["check-ignore", "-q", "--", path.as_str()], "").is_some()
+    }
+
+    /// Outside a repository nothing is committed.
+    fn is_uncommitted(&self, files: &[String]) -> bool {
+        let args = ["--literal-pathspecs", "status", "--porcelain", "--ignored", "--untracked-files=all", "--"]
+            .into_iter()
+            .chain(files.iter().map(String::as_str));
+        self.site.project.git.is_none()
+            || git::run(self.root(), &args.collect::<Vec<_>>(), "").is_some_and(|changes| !changes.is_empty())
+    }
+
+    fn additions(&self, commit: &Selection) -> Vec<Passage> {
+        git::commit::additions(commit)
+    }
+
+    fn unbumped(&self, commit: &Selection, manifests: &[String]) -> Option<String> {
+        git::commit::unbumped(commit, manifests)
+    }
+
+    fn users_list(&self, name: &str) -> Option<String> {
+        // A rule from a repository is not validated before it runs, and must not make us read anything else.
+        files::read_text(&self.site.config.join(name))
+            .ok()
+            .filter(|_| name.ends_with(".md") && !name.contains(['/', '\\', ':']))?
     }
 }

@@ -11,6 +11,10 @@ pub fn home() -> Option<Utf8PathBuf> {
     std::env::home_dir().and_then(|home| home.try_into().ok())
 }
 
+pub fn abbreviate_home(path: &camino::Utf8Path) -> String {
+    home().and_then(|home| Some(format!("~/{}", path.strip_prefix(home).ok()?))).unwrap_or_else(|| path.to_string())
+}
+
 /// For a path that no shell has expanded.
 pub fn expand_home(path: &camino::Utf8Path) -> Utf8PathBuf {
     path.strip_prefix("~").ok().and_then(|rest| Some(home()?.join(rest))).unwrap_or(path.into())

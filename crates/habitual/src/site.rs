@@ -58,11 +58,10 @@ impl Site {
 
     /// A path as people would write it from here.
     pub fn shorten(&self, path: &Utf8Path) -> String {
-        let from_home = || Some(format!("~/{}", path.strip_prefix(env::home()?).ok()?));
         let in_project = path
             .strip_prefix(&self.project.root)
             .ok()
             .filter(|rest| !rest.as_str().is_empty() && !path.starts_with(&self.config));
-        in_project.map(ToString::to_string).or_else(from_home).unwrap_or_else(|| path.to_string())
+        in_project.map_or_else(|| env::abbreviate_home(path), ToString::to_string)
     }
 }

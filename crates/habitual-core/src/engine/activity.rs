@@ -30,6 +30,11 @@ pub enum Activity {
         action: Action,
         at: Time,
     },
+    /// The host asked the user's permission for this command or tool.
+    Prompted {
+        what: String,
+        at: Time,
+    },
     /// A call that broke the rule ran anyway, because the user said so.
     Overridden {
         rule: String,

@@ -12,8 +12,8 @@ use crate::event::text::{counted, host_length, one_line};
 use crate::rules::{RuleSet, Scoped};
 
 pub const DEFAULT_BUDGET: usize = 4000;
-/// The host replaces hook context of over 10,000 characters with a preview.
-pub const MAX_BUDGET: usize = 9500;
+/// The host replaces hook context of over 10,000 characters with a preview, and more follows a compaction.
+pub const MAX_BUDGET: usize = 8800;
 /// Room for the wrapper and the count of what was left out.
 const FRAME: usize = 110;
 

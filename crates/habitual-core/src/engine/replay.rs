@@ -38,7 +38,9 @@ impl<'a> Replay<'a> {
             |trigger: &Trigger| matches!(trigger, Trigger::Command(command) if !command.program.is_empty());
         let needs_files = checks.iter().any(|check| {
             !is_by_program(&check.trigger)
-                || check.done().is_some_and(|(done, since)| since == Since::Edit || !is_by_program(done))
+                || check
+                    .done()
+                    .is_some_and(|done| done.since == Since::Edit || !done.triggers.iter().all(is_by_program))
         });
         let world = Imagined { root: root.into(), ..Imagined::default() };
         Self {
@@ -74,8 +76,10 @@ impl<'a> Replay<'a> {
     fn call(&mut self, Ran { call, outcome, at, branch, replaced, .. }: Ran) {
         self.reply = None;
         self.tallies.iter_mut().for_each(|tally| tally.calls += 1);
-        let mut triggers =
-            self.checks.iter().flat_map(|check| [Some(&check.trigger), check.done().map(|(done, _)| done)]).flatten();
+        let mut triggers = self
+            .checks
+            .iter()
+            .flat_map(|check| check.done().into_iter().flat_map(|done| done.triggers).chain([&check.trigger]));
         if !self.needs_files
             && !call.shell().is_some_and(|shell| triggers.any(|trigger| trigger.is_named_in(&shell.line)))
         {
@@ -133,9 +137,17 @@ impl Tally {
         let judges_replies = rule.checks.iter().all(|check| matches!(check.trigger, Trigger::Finish(_)));
         let past =
             if judges_replies { counted(self.turns, "past turn") } else { counted(self.calls, "past tool call") };
+        let needs_repository = |check: &Check| {
+            check.when.is_some() || matches!(&check.trigger, Trigger::Publish(publish) if publish.only.is_none())
+        };
+        let caveat = if rule.checks.iter().any(needs_repository) {
+            " A replay cannot see what the repository held then."
+        } else {
+            ""
+        };
         match self.fired {
             _ if self.calls + self.turns == 0 => "There is no history to replay it on yet.".into(),
-            0 => format!("It would not have fired in {past}."),
+            0 => format!("It would not have fired in {past}.{caveat}"),
             fired => format!("It would have fired {} in {past}.", counted(fired, "time")),
         }
     }

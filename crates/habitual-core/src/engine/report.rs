@@ -24,6 +24,8 @@ pub struct Report {
     /// Oldest first. The last ends today.
     pub weeks: Vec<Week>,
     pub rules: Vec<Measure>,
+    /// The commands and tools that the host asked about most, with how often.
+    pub permission_prompts: Vec<(String, usize)>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -78,6 +80,7 @@ impl Report {
             waiting,
             weeks,
             rules,
+            permission_prompts: permission_prompts(activity),
         }
     }
 }
@@ -98,6 +101,19 @@ pub fn weekly(times: impl Iterator<Item = Time>, now: Time) -> [usize; WEEKS] {
 /// About four characters a token in ASCII, and one in other scripts.
 pub fn tokens(text: &str) -> usize {
     text.chars().map(|c| if c.is_ascii() { 1 } else { 4 }).sum::<usize>().div_ceil(4)
+}
+
+fn permission_prompts(activity: &[Activity]) -> Vec<(String, usize)> {
+    let mut counts = BTreeMap::new();
+    for record in activity {
+        if let Activity::Prompted { what, .. } = record {
+            *counts.entry(what.clone()).or_default() += 1;
+        }
+    }
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    counts.truncate(8);
+    counts
 }
 
 fn week_of(day: NaiveDate, now: Time) -> Option<usize> {

@@ -15,6 +15,7 @@ pub mod style;
 mod suggestions;
 pub mod talk;
 
+pub use commands::name as command_name;
 pub use digest::Digest;
 pub use profile::{Evidence, Fact, Profile, Source, Tallied};
 pub use step::{Deed, Step};

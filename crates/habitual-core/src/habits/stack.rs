@@ -136,6 +136,28 @@ impl Stack {
     }
 }
 
+/// The commands that run the project's tests, as far as its files tell.
+pub fn test_commands(tree: &dyn Tree) -> Vec<String> {
+    let (stack, has) = (Stack::of(tree), |name: &str| tree.paths().iter().any(|path| path == name));
+    let uses = |tool: &str| stack.tools.iter().any(|known| known.eq_ignore_ascii_case(tool));
+    let script = tree.settings("package.json").is_some_and(|package| {
+        package["scripts"]["test"].as_str().is_some_and(|script| !script.contains("no test specified"))
+    });
+    let manager = ["pnpm", "yarn", "bun"].into_iter().find(|manager| uses(manager)).unwrap_or("npm");
+    let has_target = |file| tree.read(file).is_some_and(|text| text.lines().any(|line| line.starts_with("test:")));
+    let known = [
+        (script, format!("{manager} test")),
+        (uses("vitest"), "vitest".into()),
+        (uses("jest"), "jest".into()),
+        (has("Cargo.toml"), "cargo test;cargo nextest".into()),
+        (has("go.mod"), "go test".into()),
+        (uses("pytest") || has("pytest.ini") || has("conftest.py"), "pytest".into()),
+        (has_target("Makefile"), "make test".into()),
+        (has_target("justfile"), "just test".into()),
+    ];
+    known.into_iter().filter_map(|(is_there, command)| is_there.then_some(command)).collect()
+}
+
 /// The language of a manifest, and the names of its direct dependencies.
 fn manifest(name: &str, path: &str, tree: &dyn Tree) -> Option<(&'static str, Vec<String>)> {
     let from_lines = |pick: fn(&str) -> Option<&str>| {

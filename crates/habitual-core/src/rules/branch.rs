@@ -11,7 +11,7 @@ pub fn possible_branches(call: &Call, found: &Found, world: &dyn World) -> Vec<S
     let commands = call.shell().map_or(&[][..], |shell| &shell.script().commands);
     let command = found.command.map(|index| &commands[index]);
     let folder = |command: &Command| absolute(&command.dir, call, world);
-    let place = found.touch.map(|touch| touch.path.clone()).or(command.map(folder)).unwrap_or(call.cwd.clone());
+    let place = found.place(call, world);
 
     let mut branches: Vec<_> = world.branch(&place).into_iter().collect();
     for (index, earlier) in commands.iter().enumerate().take(found.command.unwrap_or(0)) {

@@ -17,6 +17,9 @@ impl Concern {
         if footprint.all().next().is_some() {
             words.push("\"paths\"".into());
         }
+        if !footprint.reads.is_empty() {
+            words.push("\"read\"".into());
+        }
         if !footprint.writes.is_empty() {
             words.push("\"write\"".into());
         }
@@ -28,6 +31,13 @@ impl Concern {
                     .iter()
                     .filter(|command| !command.program.is_empty())
                     .map(|command| format!("{}\"", command.program)),
+            );
+            words.extend(
+                script
+                    .commands
+                    .iter()
+                    .any(|command| matches!(command.program.as_str(), "git" | "gh"))
+                    .then(|| "\"publish\"".into()),
             );
             words.sort_unstable();
             words.dedup();

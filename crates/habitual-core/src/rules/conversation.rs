@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::asked::{agrees, offers, stance_on};
-use super::{Check, Footprint, Passed, Since, Trigger, World};
+use super::{Awaited, Check, Footprint, Passed, Since, World};
 use crate::event::{Call, Outcome, Time};
 
 /// It holds only phrases and keys that come from rules, never the user's words.
@@ -71,14 +71,14 @@ impl Conversation {
     }
 
     /// A call has run. Returns each awaited trigger that it passed or failed on the files as they are now.
-    pub fn ran(
+    pub fn ran<'c>(
         &mut self,
         call: &Call,
         outcome: Outcome,
         footprint: &Footprint,
-        checks: &[&Check],
+        checks: &[&'c Check],
         at: Time,
-    ) -> Vec<(String, bool)> {
+    ) -> Vec<(Awaited<'c>, bool)> {
         // A failed shell line may have written before it failed; a failed edit has not.
         let wrote = outcome != Outcome::Failed || call.shell().is_some();
         let last_edit =
@@ -91,25 +91,25 @@ impl Conversation {
 
         let commands = call.shell().map_or(&[][..], |shell| &shell.script().commands);
         let mut results = Vec::new();
-        for (trigger, since) in checks.iter().filter_map(|check| check.done()) {
+        for awaited in checks.iter().filter_map(|check| check.done()) {
             let own_status = |command: &Option<usize>| command.is_none_or(|index| commands[index].decides_status);
-            let Some(command) = trigger.find(call, footprint).iter().map(|found| found.command).rfind(own_status)
+            let Some(command) = awaited.find(call, footprint).iter().map(|found| found.command).rfind(own_status)
             else {
                 continue;
             };
-            let key = trigger.key();
+            let key = awaited.key();
             match outcome {
                 Outcome::Succeeded => {
                     self.turn.done.insert(key.clone());
-                    if since == Since::Edit && last_edit.is_none_or(|edit| edit <= command) {
-                        self.fresh.insert(key.clone());
-                        results.push((key, true));
+                    if awaited.since == Since::Edit && last_edit.is_none_or(|edit| edit <= command) {
+                        self.fresh.insert(key);
+                        results.push((awaited, true));
                     }
                 }
                 // In `cargo test && git push` the failure may be the push's.
                 Outcome::Failed if command.is_none_or(|index| index + 1 == commands.len()) => {
                     self.fresh.remove(&key);
-                    results.push((key, false));
+                    results.push((awaited, false));
                 }
                 Outcome::Failed | Outcome::Unknown => {}
             }
@@ -134,11 +134,13 @@ impl Conversation {
         self.turn.editors.iter().any(|editor| agent.is_empty() || editor == agent)
     }
 
-    pub(super) fn has_done(&self, trigger: &Trigger, since: Since, world: &dyn World) -> bool {
-        let key = trigger.key();
-        match since {
+    pub fn has_done(&self, awaited: Awaited, world: &dyn World) -> bool {
+        let key = awaited.key();
+        match awaited.since {
             Since::Prompt => self.turn.done.contains(&key),
-            Since::Edit => match world.passed(&key) {
+            Since::Edit => match world.passed(awaited) {
+                // Edits elsewhere say nothing about these files.
+                Passed::At(_) if !awaited.paths.is_empty() => true,
                 Passed::At(passed) => self.fresh.contains(&key) || self.edited_at.is_none_or(|edited| edited < passed),
                 Passed::No => false,
                 Passed::Unknown => self.fresh.contains(&key),

@@ -7,7 +7,8 @@ use crate::event::{Act, Call, Shell};
 
 const ROOT: &str = "/project";
 
-/// What is wrong with the examples. They are tried on a listed branch, in a turn where nothing was asked or done.
+/// What is wrong with the examples. They are tried on a listed branch, in a turn where nothing was asked or done,
+/// and as if `when` held.
 pub fn failures(check: &Check) -> Vec<String> {
     let missed = check.breaks.iter().filter(|example| !fires(check, example));
     let blocked = check.keeps.iter().filter(|example| fires(check, example));
@@ -18,14 +19,14 @@ pub fn failures(check: &Check) -> Vec<String> {
 }
 
 fn fires(check: &Check, example: &str) -> bool {
-    let mut check = check.clone();
+    let mut check = Check { when: None, ..check.clone() };
     let branch = check.branch.first().map(|glob| glob.replace('*', "x"));
     let mut world = Imagined { root: ROOT.into(), branch, file: None };
     let path = Utf8Path::new(ROOT).join(example);
     let mut calls = vec![Call::imagined("Bash", ROOT, Act::Shell(Shell::new(example)))];
     match &mut check.trigger {
         Trigger::Finish(finish) => return finish.is_met(example),
-        Trigger::Command(_) => {}
+        Trigger::Command(_) | Trigger::Publish(_) => {}
         // With a regex the example is a line of a file, whichever file that is.
         Trigger::Write(write) if write.adding.is_some() || write.removing.is_some() => {
             return [&write.adding, &write.removing]

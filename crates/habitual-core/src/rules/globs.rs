@@ -3,7 +3,8 @@
 use fast_glob::glob_match;
 use serde::{Deserialize, Serialize};
 
-use super::List;
+use super::wildcard::files_below;
+use super::{List, World};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -43,6 +44,22 @@ impl Globs {
             let plain = glob.body.split(['*', '?', '[', ']', '{', '}']).max_by_key(|piece| piece.len());
             plain.is_some_and(|plain| plain.len() > 1 && text.contains(plain))
         })
+    }
+
+    /// The project's files that are covered. Only the folder that a pattern spells out is looked through.
+    pub fn existing(&self, world: &dyn World) -> Vec<String> {
+        let mut found = std::collections::BTreeSet::new();
+        for glob in self.parsed().filter(|glob| !glob.negated) {
+            let plain = &glob.body[..glob.body.find(['*', '?', '[', '{']).unwrap_or(glob.body.len())];
+            let folder = if glob.anchored { &plain[..plain.rfind('/').map_or(0, |slash| slash + 1)] } else { "" };
+            found.extend(
+                files_below(&world.root().join(folder), world)
+                    .into_iter()
+                    .map(|file| format!("{folder}{file}"))
+                    .filter(|path| self.matches(path)),
+            );
+        }
+        found.into_iter().collect()
     }
 
     pub fn fault(&self) -> Option<String> {

@@ -1,8 +1,9 @@
 //! Which rules a call or a reply breaks: triggers first, then the conditions that may excuse it.
 
 use super::branch::possible_branches;
+use super::outgoing::Selection;
 use super::trigger::Found;
-use super::{Action, Check, Conversation, Footprint, Rule, Since, Trigger, World};
+use super::{Action, Awaited, Check, Conversation, Footprint, Rule, Since, Trigger, World};
 use crate::event::{Call, quotable};
 
 pub struct Judge<'a> {
@@ -18,6 +19,8 @@ pub struct Hit<'r> {
     pub action: Action,
     /// The part of the call that broke it, without secrets.
     pub what: String,
+    /// What `when` found.
+    pub circumstance: String,
     /// The line could not be read, so the rule may not be broken at all.
     pub unsure: bool,
 }
@@ -26,60 +29,88 @@ impl Judge<'_> {
     /// The strictest of the rule's checks that the call breaks.
     pub fn call<'r>(&self, rule: &'r Rule, call: &Call, footprint: &Footprint) -> Option<Hit<'r>> {
         let hits = rule.checks.iter().filter_map(|check| {
-            let hit = |action, what: &str, unsure| Hit { rule, check, action, what: quotable(what), unsure };
-            let mut places = check.trigger.find(call, footprint).into_iter();
-            if let Some(found) = places.find(|found| self.applies(check, call, footprint, found)) {
-                return Some(hit(check.action, &found.what, false));
-            }
-            let shell =
-                call.shell().filter(|shell| shell.script().unreadable && check.trigger.is_named_in(&shell.line))?;
-            let anywhere = Found { command: None, touch: None, what: String::new() };
-            self.applies(check, call, footprint, &anywhere)
-                .then(|| hit(check.action.min(Action::Ask), &shell.line, true))
+            let hit = |found: &Found, action, unsure| {
+                let circumstance = self.applies(check, call, footprint, found)?;
+                Some(Hit { rule, check, action, what: quotable(&found.what), circumstance, unsure })
+            };
+            check.trigger.find(call, footprint).iter().find_map(|found| hit(found, check.action, false)).or_else(|| {
+                let shell =
+                    call.shell().filter(|shell| shell.script().unreadable && check.trigger.is_named_in(&shell.line))?;
+                hit(
+                    &Found { command: None, touch: None, what: shell.line.clone() },
+                    check.action.min(Action::Ask),
+                    true,
+                )
+            })
         });
         hits.rev().max_by_key(|hit| (hit.action, !hit.unsure))
     }
 
     /// The first of the rule's checks that ending the turn with this reply breaks.
     pub fn finish<'r>(&self, rule: &'r Rule, reply: &str, agent: &str) -> Option<Hit<'r>> {
-        let check = rule.checks.iter().find(|check| {
-            let undone = |(done, since)| {
-                (since == Since::Prompt || self.conversation.has_edited(agent))
-                    && !self.conversation.has_done(done, since, self.world)
+        let root = self.world.root();
+        rule.checks.iter().find_map(|check| {
+            let is_excused = |done: Awaited| {
+                (done.since == Since::Edit && !self.conversation.has_edited(agent))
+                    || self.conversation.has_done(done, self.world)
             };
-            matches!(&check.trigger, Trigger::Finish(finish) if finish.is_met(reply))
-                && is_on_branch(check, || self.world.branch(self.world.root()).into_iter().collect())
-                && !self.conversation.was_asked(check.asked())
-                && check.done().is_none_or(undone)
-        })?;
-        Some(Hit { rule, check, action: check.action, what: check.trigger.to_string(), unsure: false })
+            let is_met = matches!(&check.trigger, Trigger::Finish(finish) if finish.is_met(reply))
+                && is_on_branch(check, || self.world.branch(root).into_iter().collect());
+            let circumstance = is_met.then(|| self.conditions(check, root, is_excused, || None))??;
+            Some(Hit {
+                rule,
+                check,
+                action: check.action,
+                what: "ending the turn like this".into(),
+                circumstance,
+                unsure: false,
+            })
+        })
     }
 
-    fn applies(&self, check: &Check, call: &Call, footprint: &Footprint, found: &Found) -> bool {
-        is_on_branch(check, || possible_branches(call, found, self.world))
-            && !self.conversation.was_asked(check.asked())
-            && check.done().is_none_or(|(done, since)| !self.is_done(done, since, call, footprint, found.command))
+    fn applies(&self, check: &Check, call: &Call, footprint: &Footprint, found: &Found) -> Option<String> {
+        if !is_on_branch(check, || possible_branches(call, found, self.world)) {
+            return None;
+        }
+        let is_done = |done: Awaited| self.is_done(done, call, footprint, found.command);
+        self.conditions(check, &found.place(call, self.world), is_done, || {
+            Selection::of(call, found.command?, self.world)
+        })
+    }
+
+    /// `Some` if nothing excuses it. The cheap questions come first, so that git is started only when it decides.
+    fn conditions(
+        &self,
+        check: &Check,
+        place: &camino::Utf8Path,
+        is_done: impl FnOnce(Awaited) -> bool,
+        commit: impl FnOnce() -> Option<Selection>,
+    ) -> Option<String> {
+        let seen = check.when.as_ref().map_or(Some(String::new()), |when| when.at_a_glance(place, self.world))?;
+        if self.conversation.was_asked(check.asked()) || check.done().is_some_and(is_done) {
+            return None;
+        }
+        let selection = || {
+            commit().unwrap_or(Selection { folder: self.world.root().into(), tracked: true, ..Selection::default() })
+        };
+        check
+            .when
+            .as_ref()
+            .map_or(Some(String::new()), |when| when.on_inspection(selection, self.world))
+            .map(|inspected| seen + &inspected)
     }
 
     /// Whether `done` will have succeeded by the time the line reaches `command`.
-    fn is_done(
-        &self,
-        done: &Trigger,
-        since: Since,
-        call: &Call,
-        footprint: &Footprint,
-        command: Option<usize>,
-    ) -> bool {
-        let edits = footprint
-            .writes
-            .iter()
-            .filter(|touch| since == Since::Edit && touch.command < command && !touch.names().is_empty());
+    fn is_done(&self, done: Awaited, call: &Call, footprint: &Footprint, command: Option<usize>) -> bool {
+        let edits = footprint.writes.iter().filter(|touch| {
+            done.since == Since::Edit && touch.command < command && touch.name_within(done.paths).is_some()
+        });
         let last_edit = edits.filter_map(|touch| touch.command).max();
         let required =
             command.zip(call.shell()).map_or(&[][..], |(index, shell)| &shell.script().commands[index].after);
         let mut runs = done.find(call, footprint).into_iter().filter_map(|found| found.command);
         runs.any(|run| required.contains(&run) && last_edit <= Some(run))
-            || (last_edit.is_none() && self.conversation.has_done(done, since, self.world))
+            || (last_edit.is_none() && self.conversation.has_done(done, self.world))
     }
 }
 

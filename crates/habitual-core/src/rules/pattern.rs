@@ -65,6 +65,12 @@ impl Pattern {
         lines[start..].lines().next()
     }
 
+    /// Every match. Those who ask for all of them have much text, so the full engine is used.
+    pub fn matches<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+        let regex = (self.is_match(text) == Some(true)).then(|| self.full(Anchors::Text)).flatten();
+        regex.into_iter().flat_map(move |regex| regex.find_iter(text)).map(|found| found.as_str())
+    }
+
     fn search(&self, text: &str, anchors: Anchors) -> Option<Option<Range<usize>>> {
         if self.source.len() > MAX_LENGTH {
             return None;

@@ -4,8 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::awaited::Done;
+use super::publish::PublishTrigger;
 use super::trigger::{CommandTrigger, FinishTrigger, ReadTrigger, ToolTrigger, WriteTrigger};
-use super::{Globs, List, Trigger};
+use super::when::When;
+use super::{Awaited, Globs, List, Trigger};
 use crate::event::text::{joined, short_hash};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -33,6 +36,8 @@ pub struct Check {
     #[serde(skip_serializing_if = "List::is_empty")]
     pub branch: List,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub when: Option<Box<When>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub unless: Option<Box<Unless>>,
     pub action: Action,
     #[serde(skip_serializing_if = "List::is_empty")]
@@ -51,9 +56,12 @@ pub struct Unless {
     pub asked: List,
     /// This has succeeded since the last edit, or since the prompt.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub done: Option<Trigger>,
+    pub done: Option<Done>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub since: Option<Since>,
+    /// With `"since": "edit"`, only edits of these files undo it.
+    #[serde(default, skip_serializing_if = "Globs::is_empty")]
+    pub paths: Globs,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,9 +118,13 @@ impl Check {
         self.unless.as_ref().map_or(&[], |unless| &unless.asked)
     }
 
-    pub fn done(&self) -> Option<(&Trigger, Since)> {
+    pub fn done(&self) -> Option<Awaited<'_>> {
         let unless = self.unless.as_ref()?;
-        Some((unless.done.as_ref()?, unless.since.unwrap_or_default()))
+        Some(Awaited {
+            triggers: unless.done.as_ref()?.triggers(),
+            since: unless.since.unwrap_or_default(),
+            paths: &unless.paths,
+        })
     }
 }
 
@@ -139,14 +151,11 @@ impl fmt::Display for Check {
         if !self.branch.is_empty() {
             write!(formatter, ", on branch {}", joined(self.branch.iter(), " or "))?;
         }
+        self.when.iter().try_for_each(|when| write!(formatter, ", when {when}"))?;
         if !self.asked().is_empty() {
             write!(formatter, ", unless you asked to {}", joined(self.asked(), " or "))?;
         }
-        match self.done() {
-            Some((done, Since::Edit)) => write!(formatter, ", unless {done} succeeded since the last edit"),
-            Some((done, Since::Prompt)) => write!(formatter, ", unless {done} succeeded in this turn"),
-            None => Ok(()),
-        }
+        self.done().into_iter().try_for_each(|done| write!(formatter, ", unless {done} succeeded {}", done.when()))
     }
 }
 
@@ -162,8 +171,10 @@ struct CheckFields {
     read: Option<Box<ReadTrigger>>,
     tool: Option<Box<ToolTrigger>>,
     finish: Option<Box<FinishTrigger>>,
+    publish: Option<Box<PublishTrigger>>,
     /// The check applies only on these branches. Globs are allowed.
     branch: List,
+    when: Option<Box<When>>,
     unless: Option<Box<Unless>>,
     action: Action,
     /// Examples that the check must fire on.
@@ -176,18 +187,20 @@ impl TryFrom<CheckFields> for Check {
     type Error = &'static str;
 
     fn try_from(fields: CheckFields) -> Result<Self, Self::Error> {
-        let CheckFields { command, write, read, tool, finish, branch, unless, action, breaks, keeps } = fields;
+        let CheckFields { command, write, read, tool, finish, publish, branch, when, unless, action, breaks, keeps } =
+            fields;
         let triggers = [
             command.map(Trigger::Command),
             write.map(Trigger::Write),
             read.map(Trigger::Read),
             tool.map(Trigger::Tool),
             finish.map(Trigger::Finish),
+            publish.map(Trigger::Publish),
         ];
         let mut given = triggers.into_iter().flatten();
         match (given.next(), given.next()) {
-            (Some(trigger), None) => Ok(Check { trigger, branch, unless, action, breaks, keeps }),
-            _ => Err("a check needs exactly one of `command`, `write`, `read`, `tool` and `finish`"),
+            (Some(trigger), None) => Ok(Check { trigger, branch, when, unless, action, breaks, keeps }),
+            _ => Err("a check needs exactly one of `command`, `write`, `read`, `tool`, `finish` and `publish`"),
         }
     }
 }

@@ -18,7 +18,7 @@ impl JsonSchema for List {
 }
 
 pub fn one_trigger() -> Value {
-    ["command", "write", "read", "tool", "finish"].map(|trigger| json!({"required": [trigger]})).into()
+    ["command", "write", "read", "tool", "finish", "publish"].map(|trigger| json!({"required": [trigger]})).into()
 }
 
 #[test]

@@ -10,8 +10,8 @@ use super::{Globs, Kind, World, normalize};
 use crate::event::shell::{REPOSITORY_ROOT, Write, WriteKind};
 use crate::event::{Act, Call, Replacement};
 
-#[derive(Default)]
 pub struct Footprint<'a> {
+    pub world: &'a dyn World,
     pub writes: Vec<Touch<'a>>,
     pub reads: Vec<Touch<'a>>,
 }
@@ -46,7 +46,7 @@ pub struct ChangedLines {
 
 impl<'a> Footprint<'a> {
     pub fn of(call: &'a Call, world: &'a dyn World) -> Self {
-        let mut footprint = Self::default();
+        let mut footprint = Self { world, writes: Vec::new(), reads: Vec::new() };
         let mut add = |path: Utf8PathBuf, command, effect| {
             let list = if matches!(effect, Effect::Read) { &mut footprint.reads } else { &mut footprint.writes };
             let (names, inside, lines) = Default::default();

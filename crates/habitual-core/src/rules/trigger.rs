@@ -5,7 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Footprint, Globs, List, Pattern, Touch};
+use super::publish::PublishTrigger;
+use super::touch::absolute;
+use super::{Footprint, Globs, List, Pattern, Touch, World};
 use crate::event::shell::{self, Command};
 use crate::event::text::{joined, short_hash};
 use crate::event::{Call, Shell};
@@ -19,6 +21,7 @@ pub enum Trigger {
     Read(Box<ReadTrigger>),
     Tool(Box<ToolTrigger>),
     Finish(Box<FinishTrigger>),
+    Publish(Box<PublishTrigger>),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -66,7 +69,11 @@ pub struct WriteTrigger {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ReadTrigger {
+    #[serde(default, skip_serializing_if = "Globs::is_empty")]
     pub paths: Globs,
+    /// A regex on the absolute path, for files outside the project too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub matching: Option<Box<Pattern>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -101,6 +108,18 @@ pub struct Found<'a> {
     pub what: String,
 }
 
+impl Found<'_> {
+    /// The file that it touches, or else the folder that it runs in.
+    pub fn place(&self, call: &Call, world: &dyn World) -> camino::Utf8PathBuf {
+        let folder = || {
+            self.command
+                .zip(call.shell())
+                .map(|(index, shell)| absolute(&shell.script().commands[index].dir, call, world))
+        };
+        self.touch.map(|touch| touch.path.clone()).or_else(folder).unwrap_or(call.cwd.clone())
+    }
+}
+
 impl Trigger {
     /// Identifies the trigger in stored state, whichever rule it belongs to.
     pub fn key(&self) -> String {
@@ -115,9 +134,19 @@ impl Trigger {
                 footprint.writes.iter().filter_map(|touch| Some(at(touch, trigger.find(touch)?))).collect()
             }
             Trigger::Read(trigger) => {
-                let read =
-                    |touch: &'a Touch<'a>| Some(at(touch, format!("reading {}", touch.name_within(&trigger.paths)?)));
-                footprint.reads.iter().filter_map(read).collect()
+                footprint.reads.iter().filter_map(|touch| Some(at(touch, trigger.find(touch)?))).collect()
+            }
+            Trigger::Publish(trigger) => {
+                let commands = 0..call.shell().map_or(0, |shell| shell.script().commands.len());
+                commands
+                    .filter_map(|index| {
+                        Some(Found {
+                            command: Some(index),
+                            touch: None,
+                            what: trigger.find(call, index, footprint.world)?,
+                        })
+                    })
+                    .collect()
             }
             Trigger::Tool(trigger) if trigger.is_met(call) => {
                 vec![Found { command: None, touch: None, what: format!("the {} tool", call.tool) }]
@@ -135,6 +164,7 @@ impl Trigger {
             Trigger::Command(trigger) => trigger.program.iter().any(|program| shell::names(line, base_name(program))),
             Trigger::Write(trigger) => trigger.paths.is_named_in(line),
             Trigger::Read(trigger) => trigger.paths.is_named_in(line),
+            Trigger::Publish(_) => ["git", "gh"].iter().any(|program| shell::names(line, program)),
             Trigger::Tool(_) | Trigger::Finish(_) => false,
         }
     }
@@ -146,7 +176,8 @@ impl Trigger {
                 vec![("matching", &it.matching), ("lacking", &it.lacking), ("in a line matching", &it.line)]
             }
             Trigger::Write(it) => vec![("adding", &it.adding), ("removing", &it.removing)],
-            Trigger::Read(_) => vec![],
+            Trigger::Read(it) => vec![("matching", &it.matching)],
+            Trigger::Publish(it) => vec![("matching", &it.matching), ("except", &it.except)],
             Trigger::Tool(it) => vec![("matching", &it.matching)],
             Trigger::Finish(it) => vec![("with a reply matching", &it.matching), ("with a reply lacking", &it.lacking)],
         };
@@ -226,6 +257,15 @@ impl WriteTrigger {
     }
 }
 
+impl ReadTrigger {
+    fn find(&self, touch: &Touch) -> Option<String> {
+        let is_anywhere = self.paths.is_empty() && self.matching.is_some();
+        let name = if is_anywhere { touch.path.as_str() } else { touch.name_within(&self.paths)? };
+        text_fits(self.matching.as_deref(), None, &touch.path.as_str().replace('\\', "/"))
+            .then(|| format!("reading {name}"))
+    }
+}
+
 impl ToolTrigger {
     /// The regex sees the input as compact JSON, and each string in it as plain text.
     fn is_met(&self, call: &Call) -> bool {
@@ -271,6 +311,7 @@ impl fmt::Display for Trigger {
             Trigger::Read(it) => write!(formatter, "reading {}", files(&it.paths))?,
             Trigger::Tool(it) if it.name.is_empty() => write!(formatter, "any tool")?,
             Trigger::Tool(it) => write!(formatter, "the tool {}", joined(it.name.iter(), " or "))?,
+            Trigger::Publish(it) => write!(formatter, "{it}")?,
             Trigger::Finish(_) => write!(formatter, "finishing")?,
         }
         self.patterns().iter().try_for_each(|(words, pattern)| write!(formatter, " {words} /{}/", pattern.source()))

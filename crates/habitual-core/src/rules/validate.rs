@@ -38,13 +38,20 @@ pub fn faults_before_saving(rule: &Rule) -> Vec<String> {
 
 fn check_faults(check: &Check) -> Vec<String> {
     let mut faults = trigger_faults(&check.trigger);
-    if matches!(&check.trigger, Trigger::Finish(finish) if **finish == Default::default()) && check.unless.is_none() {
+    if matches!(&check.trigger, Trigger::Finish(finish) if **finish == Default::default())
+        && check.unless.is_none()
+        && check.when.is_none()
+    {
         faults.push("`finish` needs `matching`, `lacking` or `unless`, or it would fire on every turn".into());
     }
+    faults.extend(check.when.as_ref().and_then(|when| when.fault()));
     let Some(unless) = &check.unless else { return faults };
-    match &unless.done {
-        Some(Trigger::Finish(_)) => faults.push("`done` cannot be `finish`".into()),
-        Some(done) => faults.extend(trigger_faults(done)),
+    faults.extend(unless.paths.fault());
+    match unless.done.as_ref().map(|done| done.triggers()) {
+        Some(done) if done.is_empty() || done.iter().any(|done| matches!(done, Trigger::Finish(_))) => {
+            faults.push("`done` needs a trigger other than `finish`".into())
+        }
+        Some(done) => faults.extend(done.iter().flat_map(trigger_faults)),
         None if unless.since.is_some() => faults.push("`since` needs `done`".into()),
         None if unless.asked.is_empty() => faults.push("`unless` needs `asked` or `done`".into()),
         None => {}
@@ -70,6 +77,10 @@ fn trigger_faults(trigger: &Trigger) -> Vec<String> {
             }
         }
         Trigger::Write(write) => faults.extend(write.paths.fault()),
+        Trigger::Read(read) if read.paths.is_empty() && read.matching.is_none() => {
+            faults.push("`read` needs `paths` or `matching`".into())
+        }
+        Trigger::Publish(publish) => faults.extend(publish.fault()),
         Trigger::Read(read) => faults.extend(read.paths.fault()),
         Trigger::Tool(tool) if **tool == Default::default() => faults.push("`tool` needs `name` or `matching`".into()),
         Trigger::Tool(_) | Trigger::Finish(_) => {}

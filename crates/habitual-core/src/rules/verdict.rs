@@ -1,6 +1,6 @@
 //! The answer to a call that breaks rules, in a few lines: the rule, what broke it and what to do instead.
 
-use super::{Action, Hit, Since, Trigger};
+use super::{Action, Hit, Trigger};
 use crate::event::text::{counted, excerpt, joined};
 
 /// The host cuts the reason for a question to eight lines on a small screen.
@@ -50,14 +50,22 @@ fn explain(hit: &Hit) -> String {
     if let Some(phrase) = hit.check.asked().first() {
         add(format!("no prompt in this turn said \"{phrase}\""));
     }
-    if let Some((done, since)) = hit.check.done() {
-        let when = if since == Since::Edit { "on the files as they are now" } else { "in this turn" };
-        let how = match done {
-            Trigger::Command(_) => {
-                "; run it in the foreground, alone or joined with &&, since a pipe or `;` hides its exit status"
-            }
-            _ => "",
-        };
+    if !hit.circumstance.is_empty() {
+        add(hit.circumstance.clone());
+    }
+    if let Some(done) = hit.check.done() {
+        let (when, how) = (
+            done.when(),
+            match done.triggers {
+                [Trigger::Command(_), ..] => {
+                    "; run it in the foreground, alone or joined with &&, since a pipe or `;` hides its exit status"
+                }
+                _ => "",
+            },
+        );
+        // A regex on a tool's input would only confuse; the rule's text names the tool.
+        let done =
+            if let [Trigger::Tool(_), ..] = done.triggers { "that".into() } else { excerpt(&done.to_string(), 200) };
         add(format!("{done} has not succeeded {when}{how}"));
     }
     format!("{rule}\n{cause}")

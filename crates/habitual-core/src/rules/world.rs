@@ -2,6 +2,7 @@
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 
+use super::{Awaited, Passage, Selection};
 use crate::event::Time;
 
 /// All paths are absolute. The defaults describe an empty disk.
@@ -34,10 +35,47 @@ pub trait World {
         None
     }
 
-    /// Whether the trigger with this key has succeeded on the files as they are now.
-    fn passed(&self, _key: &str) -> Passed {
+    /// Whether it has succeeded on the files as they are now.
+    fn passed(&self, _awaited: Awaited) -> Passed {
         Passed::Unknown
     }
+
+    /// What kind of checkout `path` lies in, if any.
+    fn checkout(&self, _path: &Utf8Path) -> Option<Checkout> {
+        None
+    }
+
+    fn is_ignored(&self, _path: &Utf8Path) -> bool {
+        false
+    }
+
+    /// Whether one of these files, relative to the root, is new or differs from its last commit.
+    fn is_uncommitted(&self, _files: &[String]) -> bool {
+        false
+    }
+
+    /// The lines that this commit would add.
+    fn additions(&self, _commit: &Selection) -> Vec<Passage> {
+        Vec::new()
+    }
+
+    /// One of these manifests whose folder has changed on the branch without a higher version.
+    fn unbumped(&self, _commit: &Selection, _manifests: &[String]) -> Option<String> {
+        None
+    }
+
+    /// The text of a list that the user keeps in Claude Code's folder.
+    fn users_list(&self, _name: &str) -> Option<String> {
+        None
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Checkout {
+    Main,
+    /// A linked worktree that another live conversation works in.
+    Held,
+    Free,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -65,6 +65,13 @@ pub enum Command {
     /// Add, list, change and try rules
     #[command(subcommand)]
     Rule(RuleCommand),
+    /// Switch built-in sets of checked rules on and off
+    Pack {
+        #[command(subcommand)]
+        command: Option<super::pack::Command>,
+    },
+    /// Print a line for Claude Code's status bar, given its JSON on standard input
+    Statusline,
     /// Show and manage what has been learned about how you work
     Habits {
         #[command(subcommand)]
@@ -260,6 +267,8 @@ impl Command {
             self,
             Command::Queue { .. }
                 | Command::Review { .. }
+                | Command::Statusline
+                | Command::Pack { command: None | Some(super::pack::Command::List) }
                 | Command::Report { html: None | Some(None) }
                 | Command::Brief { budget: None }
                 | Command::Sync { targets: true, .. }

@@ -8,11 +8,13 @@ mod console;
 mod customize;
 mod doctor;
 mod habits;
+mod pack;
 mod queue;
 mod rehearse;
 mod report;
 mod rule;
 mod scan;
+mod statusline;
 mod sync;
 mod typed;
 mod undo;
@@ -74,6 +76,8 @@ fn execute(console: &Console, command: Command) -> Result<Output> {
             sync::run(console, (profile || no_profile).then_some(profile), overwrite)
         }
         Command::Habits { command } => habits::run(console, command.unwrap_or_default()),
+        Command::Pack { command } => pack::run(console, command.unwrap_or_default()),
+        Command::Statusline => statusline::run(console),
         Command::Customize(edits) => customize::run(console, edits),
         Command::Report { html } => report::run(console, html),
         Command::Undo { force } => undo::run(console, force),

@@ -18,41 +18,45 @@ impl Hook<'_> {
         if call.tool == dialog::TOOL {
             self.after_dialog(call, result)?;
         }
-        let (site, disk) = (self.site, Disk::new(self.site));
+        let disk = Disk::new(self.site);
         let footprint = Footprint::of(call, &disk);
-        let concern = Concern::of(call, &footprint);
-        let rules = self.rules(site, &|json| json.contains("\"done\"") && concern.may_apply(json));
-        let (results, overridden) = self.state().update(|state| {
-            let overridden = state
-                .asking
-                .extract_if(.., |(id, _)| *id == call.id)
-                .map(|(_, rule)| Activity::Overridden { rule, at: site.now })
-                .collect::<Vec<_>>();
-            (state.conversation.ran(call, outcome, &footprint, &rules.checks(), site.now), overridden)
-        })?;
-        activity::log(site).append(&overridden)?;
+        self.note_done(call, outcome, &footprint, &disk)?;
         let learned = self.learn_from_call(call, outcome, result, &footprint);
         self.attempt(learned);
-
-        if !results.is_empty()
-            && let Some(content) = disk.content()
-        {
-            state::of_project(site).update(|state| {
-                for (trigger, passed) in &results {
-                    state.stamps.retain(|stamp| stamp.trigger != *trigger || stamp.content != content);
-                    if *passed {
-                        state::push_bounded(
-                            &mut state.stamps,
-                            Stamp { trigger: trigger.clone(), content: content.into(), at: site.now },
-                            MAX_STAMPS,
-                        );
-                    }
-                }
-            })?;
+        if outcome == Outcome::Failed {
+            self.note_mood(true);
         }
         let commands = call.shell().map_or(&[][..], |shell| &shell.script().commands);
         let has_committed = outcome == Outcome::Succeeded
             && commands.iter().any(|command| command.program == "git" && command.has_subcommand("commit"));
         if has_committed { self.notice_waiting("commit") } else { Ok(()) }
+    }
+
+    /// Typing a skill's slash command runs it just as the model's call does.
+    pub fn after_typed_skill(&mut self, call: &Call) -> Result<()> {
+        let disk = Disk::new(self.site);
+        self.note_done(call, Outcome::Succeeded, &Footprint::of(call, &disk), &disk)
+    }
+
+    fn note_done(&mut self, call: &Call, outcome: Outcome, footprint: &Footprint, disk: &Disk) -> Result<()> {
+        let (site, concern) = (self.site, Concern::of(call, footprint));
+        let rules = self.rules(site, &|json| json.contains("\"done\"") && concern.may_apply(json));
+        let (results, overridden) = self.state().update(|state| {
+            let asked = state.asking.extract_if(.., |(id, _)| *id == call.id);
+            let overridden: Vec<_> = asked.map(|(_, rule)| Activity::Overridden { rule, at: site.now }).collect();
+            (state.conversation.ran(call, outcome, footprint, &rules.checks(), site.now), overridden)
+        })?;
+        activity::log(site).append(&overridden)?;
+        for (awaited, passed) in results {
+            let Some(content) = disk.content(awaited.paths) else { continue };
+            let stamp = Stamp { trigger: awaited.key(), content, at: site.now };
+            state::of_project(site).update(|state| {
+                state.stamps.retain(|known| (&known.trigger, &known.content) != (&stamp.trigger, &stamp.content));
+                if passed {
+                    state::push_bounded(&mut state.stamps, stamp.clone(), MAX_STAMPS);
+                }
+            })?;
+        }
+        Ok(())
     }
 }

@@ -26,7 +26,8 @@ impl Hook<'_> {
         }
         let visited = self.site.visiting.clone().map(|project| self.site.in_project(project));
         let places: Vec<_> = [self.site].into_iter().chain(&visited).collect();
-        let disks: Vec<_> = places.iter().map(|site| Disk::new(site)).collect();
+        let session = self.session.clone();
+        let disks: Vec<_> = places.iter().map(|site| Disk::for_session(site, &session)).collect();
         let footprints: Vec<_> = disks.iter().map(|disk| Footprint::of(call, disk)).collect();
         let concern = Concern::of(call, &footprints[0]);
         let sets: Vec<_> = places.iter().map(|site| self.load(site, &|json| concern.may_apply(json))).collect();
@@ -48,7 +49,10 @@ impl Hook<'_> {
         }
         let verdict = self.rule_on(hits, &call.id);
         match &verdict {
-            Some(Verdict { action: Action::Deny, reason }) => self.answer.deny(reason.clone()),
+            Some(Verdict { action: Action::Deny, reason }) => {
+                self.answer.deny(reason.clone());
+                self.note_mood(true);
+            }
             Some(Verdict { action: Action::Ask, reason }) => self.answer.ask(reason.clone()),
             Some(Verdict { action: Action::Remind, reason }) => self.answer.tell_model(wrap(reason)),
             None => {}

@@ -9,11 +9,11 @@ use habitual_core::event::{Call, Message, Via};
 use habitual_core::signals::own_words;
 
 use super::Hook;
-use crate::env;
 use crate::store::ledger::Ledger;
 use crate::store::lock::Lock;
 use crate::store::settings::Settings;
 use crate::store::{activity, state};
+use crate::{env, host};
 
 const MAX_SCHEDULED: usize = 50;
 
@@ -31,6 +31,9 @@ impl Hook<'_> {
             state.review = state.review.take().filter(|_| !ends_review);
         });
         self.attempt(noted);
+        if let Some(call) = typed.as_deref().and_then(|prompt| host::typed_skill(prompt, &self.site.launch)) {
+            self.after_typed_skill(&call)?;
+        }
         typed.map_or(Ok(()), |text| self.capture(text, &self.turn.clone(), None))
     }
 
@@ -78,6 +81,7 @@ impl Hook<'_> {
         activity::log(site)
             .append(message.attended.then(|| Activity::Prompts(Prompts::one(&message, heard.cues))).as_slice())?;
         self.learn_from_prompt(&settings, &heard.own_words)?;
+        self.note_mood(heard.cues.correction || heard.cues.repetition || heard.cues.failure);
         drop(lock);
         match best {
             Some(saying) if saying.source != Source::Remember => self.notice_repeat(&saying),

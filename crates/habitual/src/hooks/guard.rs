@@ -5,6 +5,7 @@ use habitual_core::event::{Call, quotable};
 use habitual_core::rules::{Footprint, Touch};
 
 use crate::cli;
+use crate::jobs::recall::OUTPUT_PREFERENCES;
 use crate::project::real;
 use crate::site::Site;
 use crate::store::rules::PROJECT_FILE;
@@ -42,7 +43,12 @@ fn changes_rules(command: &Command) -> bool {
 }
 
 fn is_ours(site: &Site, touch: &Touch) -> bool {
-    let files = [site.store(), site.project.root.join(PROJECT_FILE)];
+    let files = [
+        site.store(),
+        site.config.join(OUTPUT_PREFERENCES),
+        site.config.join("private-projects.md"),
+        site.project.root.join(PROJECT_FILE),
+    ];
     let covers = |path: &camino::Utf8Path, ours: &camino::Utf8Path| {
         path.starts_with(ours) || (touch.is_whole_folder() && ours.starts_with(path) && ours.exists())
     };

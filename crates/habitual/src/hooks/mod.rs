@@ -4,8 +4,10 @@ mod after_call;
 mod before_call;
 mod capture;
 mod command;
+mod compaction;
 mod dialog;
 mod finish;
+mod friction;
 mod guard;
 mod habits;
 mod notices;
@@ -22,9 +24,9 @@ use crate::env;
 use crate::host::answer::Answer;
 use crate::host::payload::{Happening, Payload};
 use crate::site::Site;
-use crate::store::rules;
 use crate::store::slot::Slot;
 use crate::store::state::{self, SessionState};
+use crate::store::{claims, rules};
 
 const MAX_PAYLOAD: u64 = 64 << 20;
 
@@ -79,7 +81,8 @@ fn respond(in_background: bool) -> Result<Option<serde_json::Value>> {
 impl<'a> Hook<'a> {
     fn handle(&mut self, happening: Happening) -> Result<()> {
         match happening {
-            Happening::Start { context_is_new } => self.start(context_is_new),
+            Happening::Start { context_is_new, was_compacted } => self.start(context_is_new, was_compacted),
+            Happening::PermissionPrompt(call) => self.permission_prompt(&call),
             Happening::SubagentStart { loads_instructions } => self.start_subagent(loads_instructions),
             Happening::Prompt(prompt) => self.prompt(prompt),
             Happening::Command { name, arguments } => self.command(&name, &arguments),
@@ -94,7 +97,10 @@ impl<'a> Hook<'a> {
             Happening::Rejections(rejections) => self.rejections(rejections),
             Happening::Finish { agent, reply, was_sent_back } => self.finish(&agent, &reply, was_sent_back),
             Happening::BeforeCompaction => self.notice_waiting("compaction"),
-            Happening::Idle { is_end } => self.analyze(is_end),
+            Happening::Idle { is_end } => {
+                self.attempt(if is_end { claims::release(self.site, &self.session) } else { Ok(()) });
+                self.analyze(is_end)
+            }
             Happening::Other => Ok(()),
         }
     }

@@ -5,6 +5,9 @@ use std::io::Write;
 use anyhow::{Context, Result};
 use habitual_core::event::text::counted;
 
+use habitual_core::rules::packs::{OptOut, Pack};
+use habitual_core::rules::{Scope, Scoped};
+
 use super::Hook;
 use crate::env;
 use crate::jobs::{measure, recall, scan, tidy};
@@ -12,10 +15,13 @@ use crate::store::{projects, rules, scopes, state};
 
 impl Hook<'_> {
     /// `context_is_new` is false where the conversation goes on with all that it was told.
-    pub fn start(&mut self, context_is_new: bool) -> Result<()> {
+    pub fn start(&mut self, context_is_new: bool, was_compacted: bool) -> Result<()> {
         let site = self.site;
         let loaded = rules::load(site);
         self.answer.tell_model(recall::brief(site, &loaded, &self.session, true)?.text);
+        if was_compacted {
+            self.restate_gates(&loaded.set);
+        }
         self.attempt(self.set_up_shell());
         self.attempt(
             self.state().update(|state| state.recalled.retain(|agent, _| !(context_is_new && agent.is_empty()))),
@@ -49,6 +55,18 @@ impl Hook<'_> {
                     format!("{} names the shared scope \"{name}\". `/habit-formation scope` joins it.", scopes::MARKER),
                 )
             }))
+        })?;
+        self.notice("optout", 0, || {
+            let asks = |scoped: &Scoped| {
+                Pack::named(Pack::of(&scoped.rule)?)
+                    .ok()?
+                    .optout
+                    .filter(|optout| optout.rule == scoped.rule.id && site.project.root.join(&optout.file).exists())
+            };
+            let line = |OptOut { file, rule }| {
+                (file.clone(), format!("{file} asks to be spared {rule}. `habitual rule off {rule}` confirms that."))
+            };
+            Ok(loaded.set.active().filter(|scoped| scoped.scope != Scope::Local).find_map(asks).map(line))
         })?;
         let unsettled =
             recall::contradictions(site, &loaded).into_iter().rfind(|contradiction| contradiction.needs_the_user());

@@ -1,8 +1,10 @@
 //! What a hook tells the host. There is no way to say `allow`: with no opinion, nothing is printed.
 
-use habitual_core::engine::brief::MAX_BUDGET;
 use habitual_core::event::text::{excerpt, head, printable};
 use serde_json::{Map, Value, json};
+
+/// Past 10,000 characters the host gives the model only a preview.
+const MAX_CONTEXT: usize = 9900;
 
 #[derive(Default)]
 pub struct Answer {
@@ -52,7 +54,7 @@ impl Answer {
         let (mut whole, mut specific) = (Map::new(), Map::new());
         whole.extend(self.notice.iter().map(|notice| ("systemMessage".into(), json!(notice))));
         if !self.context.is_empty() {
-            specific.insert("additionalContext".into(), json!(head(&self.context.join("\n"), MAX_BUDGET + 400)));
+            specific.insert("additionalContext".into(), json!(head(&self.context.join("\n"), MAX_CONTEXT)));
         }
         if let Some((decision, reason)) = &self.permission {
             specific.extend([

@@ -9,8 +9,11 @@ mod lines;
 pub mod memory;
 pub mod payload;
 mod prompts;
+pub mod skills;
+pub mod status;
 mod tools;
 pub mod transcript;
 pub mod transcripts;
 
 pub use prompts::is_scripted;
+pub use tools::typed_skill;

@@ -21,6 +21,7 @@ pub struct Payload {
 pub enum Happening {
     Start {
         context_is_new: bool,
+        was_compacted: bool,
     },
     SubagentStart {
         loads_instructions: bool,
@@ -49,6 +50,7 @@ pub enum Happening {
         reply: String,
         was_sent_back: bool,
     },
+    PermissionPrompt(Call),
     BeforeCompaction,
     /// Nobody is waiting for the hook. At the end of a conversation it is the last chance for a while.
     Idle {
@@ -102,7 +104,10 @@ impl Wire<'_> {
     fn happening(&mut self, name: &str) -> Happening {
         let (source, agent_type) = (self.source.as_deref(), self.agent_type.as_deref());
         match name {
-            "SessionStart" => Happening::Start { context_is_new: !matches!(source, Some("resume" | "fork")) },
+            "SessionStart" => Happening::Start {
+                context_is_new: !matches!(source, Some("resume" | "fork")),
+                was_compacted: source == Some("compact"),
+            },
             "SubagentStart" => {
                 Happening::SubagentStart { loads_instructions: !matches!(agent_type, Some("Explore" | "Plan")) }
             }
@@ -149,6 +154,9 @@ impl Wire<'_> {
                 was_sent_back: self.stop_hook_active == Some(true),
             },
             "SessionEnd" => Happening::Idle { is_end: true },
+            "PermissionRequest" if self.tool_name.as_deref() != Some(super::dialog::TOOL) => {
+                Happening::PermissionPrompt(self.call(self))
+            }
             "PreCompact" => Happening::BeforeCompaction,
             _ => Happening::Other,
         }

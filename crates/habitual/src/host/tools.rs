@@ -59,6 +59,15 @@ fn act(tool: &str, input: &str) -> Option<Act> {
     })
 }
 
+/// The call that a typed `/name arguments` amounts to.
+pub fn typed_skill(prompt: &str, cwd: &Utf8Path) -> Option<Call> {
+    let name = prompt.split_whitespace().next().filter(|_| habitual_core::engine::capture::is_command(prompt))?;
+    Some(Call {
+        input: serde_json::json!({"skill": &name[1..]}).to_string(),
+        ..Call::imagined("Skill", cwd, Act::Other)
+    })
+}
+
 /// The prompt that this call has the host send later, as if typed.
 pub fn scheduled_prompt(call: &Call) -> Option<String> {
     let input: serde_json::Value = matches!(call.tool.as_str(), "CronCreate" | "ScheduleWakeup")

@@ -14,7 +14,7 @@ use habitual_core::habits::recovery::Recovery;
 use habitual_core::habits::stack::Stack;
 use habitual_core::habits::{Evidence, Profile, Source, style};
 use habitual_core::signals::{Relation, Stance};
-use tree::Files;
+pub use tree::Files;
 
 use crate::disk::Disk;
 use crate::git;

@@ -3,8 +3,9 @@
 use anyhow::Result;
 use habitual_core::engine::brief::{Brief, Material};
 use habitual_core::engine::contradictions::Contradiction;
-use habitual_core::engine::instructions::Said;
+use habitual_core::engine::instructions::{Said, statements};
 use habitual_core::engine::observations::{line, line_for, overruled_by};
+use habitual_core::event::redact::redact;
 use habitual_core::rules::RuleSet;
 
 use crate::host::instructions;
@@ -13,7 +14,10 @@ use crate::store::habits::Habits;
 use crate::store::ledger::Ledger;
 use crate::store::rules::{self, Loaded};
 use crate::store::settings::Settings;
-use crate::store::state;
+use crate::store::{files, state};
+
+pub const OUTPUT_PREFERENCES: &str = "output-preferences.md";
+const OUTPUT_PREFERENCES_BUDGET: usize = 1500;
 
 /// `loads_instructions` is false for a subagent that the host gives no instruction files.
 pub fn brief(site: &Site, loaded: &Loaded, session: &str, loads_instructions: bool) -> Result<Brief> {
@@ -31,8 +35,12 @@ pub fn brief(site: &Site, loaded: &Loaded, session: &str, loads_instructions: bo
         loaded: &said,
         paused: &state::of_project(site).get().paused(session, site.now),
         contradictions: &contradictions(site, loaded),
-        own_words: &[labelled("About me", &settings.about_me), labelled("How to respond", &settings.how_to_respond)]
-            .concat(),
+        own_words: &[
+            labelled("About me", &settings.about_me),
+            labelled("How to respond", &settings.how_to_respond),
+            output_preferences(site, &said),
+        ]
+        .concat(),
         remembered: &Ledger::of(site).remembered()?,
         facts: &facts
             .into_iter()
@@ -41,6 +49,19 @@ pub fn brief(site: &Site, loaded: &Loaded, session: &str, loads_instructions: bo
         evidence: &state::evidence(site).get().said,
         budget: settings.brief_characters,
     }))
+}
+
+/// The lines of a file that the user writes by hand, as far as they fit and the host has not loaded them.
+fn output_preferences(site: &Site, loaded: &Said) -> Vec<String> {
+    let (text, mut room) = (
+        files::read_text(&site.config.join(OUTPUT_PREFERENCES)).ok().flatten().unwrap_or_default(),
+        OUTPUT_PREFERENCES_BUDGET,
+    );
+    let lines = statements(&text)
+        .into_iter()
+        .map(|statement| redact(&statement.text).into_owned())
+        .filter(|line| !loaded.contains(line));
+    lines.take_while(|line| room.checked_sub(line.chars().count()).inspect(|left| room = *left).is_some()).collect()
 }
 
 /// What has been measured in the project and that no rule overrides, a line each.

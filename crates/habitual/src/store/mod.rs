@@ -2,6 +2,7 @@
 
 pub mod activity;
 pub mod apply;
+pub mod claims;
 pub mod files;
 pub mod habits;
 pub mod ledger;

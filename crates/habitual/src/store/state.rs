@@ -19,6 +19,8 @@ use crate::site::Site;
 #[serde(default)]
 pub struct SessionState {
     pub conversation: Conversation,
+    /// Refusals, failures and corrections of late.
+    pub trouble: u8,
     /// For each agent, the rules with `paths` that it has been told.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub recalled: BTreeMap<String, BTreeSet<String>>,
@@ -41,6 +43,7 @@ pub struct ProjectState {
     pub notices: BTreeMap<String, Shown>,
     pub pauses: Vec<Pause>,
     pub stamps: Vec<Stamp>,
+    pub claims: Vec<super::claims::Claim>,
     /// Hashes of prompts that the model has scheduled.
     pub scheduled: Vec<String>,
     pub scan_offered: bool,

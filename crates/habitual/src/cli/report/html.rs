@@ -40,6 +40,10 @@ pub fn render(report: &Report, now: Time) -> String {
                     tr { @for name in ["Rule", "Form", "Said before", "Said again", "Fired", "Overridden", "Fired by week"] { th { (name) } } }
                     @for rule in &report.rules { (row(rule, now)) }
                 }
+                @if !report.permission_prompts.is_empty() {
+                    h2 { "Permission prompts" }
+                    table { @for (what, count) in &report.permission_prompts { tr { td { (what) } td { (count) } } } }
+                }
             }
         }
     };

@@ -36,6 +36,15 @@ pub fn render(report: &Report, now: Time) -> String {
         ("Rules said again", total(|week| week.said_again)),
     ];
     lines.extend(totals.map(|(name, (line, sum))| format!("{name:29}{line}  {sum}")));
+    if let Some((_, most)) = report.permission_prompts.first() {
+        lines.push("\nPermission prompts (/permissions can allow the harmless ones):".into());
+        lines.extend(
+            report
+                .permission_prompts
+                .iter()
+                .map(|(what, count)| format!("  {:26} {:12}  {count}", excerpt(what, 26), bar(*count, *most, 12))),
+        );
+    }
     if report.rules.is_empty() {
         return lines.join("\n") + "\n\nNo rules yet: /reflect keeps the first.";
     }

@@ -1,5 +1,7 @@
 //! The few questions that only git can answer. No hook asks one unless a rule is concerned.
 
+pub mod commit;
+
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::process::{Command, Stdio};
