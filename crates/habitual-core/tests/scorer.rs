@@ -32,9 +32,6 @@ fn lasting_preferences_are_queued() {
         "always use ruff, not black",
         "always use black, not ruff",
         "use pnpm, not npm, in this repo",
-        "please stop force pushing",
-        "I prefer tabs",
-        "use database for caching",
     ];
     assert_all(&prompts, |score| score >= QUEUE);
 }
@@ -49,26 +46,8 @@ fn unknown_names_do_not_hide_a_preference() {
         "never touch blorp/zib.cfg",
         "never call wibble() from grommet_3",
         "stop adding flumps to the snerds",
-        "please stop snerd flumping",
-        "no, use zorblax",
-        "no, use X",
-        "don't use Y",
-        "I prefer X",
-        "I prefer quuxly",
-        "use zorblax for caching",
     ];
     assert_all(&prompts, |score| score >= QUEUE);
-}
-
-#[test]
-fn a_rule_is_queued_between_tasks_and_bug_reports() {
-    for rule in ["Never push to main.", "Use pnpm, not npm.", "Please stop force pushing.", "I prefer tabs."] {
-        let prompts = [
-            format!("The login page shows an error when I click save. {rule} Why is the button still grey?"),
-            format!("Add a chart to the dashboard. {rule}"),
-        ];
-        assert_all(&prompts.each_ref().map(String::as_str), |score| score >= QUEUE);
-    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::scorer::{Lexicon, Sentence, Weights, sentences};
 
-/// A clause that scores this much joins the queue: about 5% of real prompts have one.
+/// A clause that scores this much joins the queue: about 4% of real prompts have one.
 pub const QUEUE: f32 = 0.30;
 /// A clause that scores this much is kept on the shortlist: about a fifth of real prompts have one.
 pub const SHORTLIST: f32 = 0.10;
@@ -27,7 +27,7 @@ pub struct Clause {
 /// The best clause if it reaches [`SHORTLIST`], then up to two from other sentences that reach [`QUEUE`].
 pub fn lasting_clauses(own_words: &str) -> Vec<Clause> {
     let mut clauses = ranked(own_words, SHORTLIST);
-    clauses.truncate(clauses.partition_point(|clause| clause.score >= QUEUE).max(1));
+    clauses.truncate(clauses.partition_point(|clause| clause.score >= QUEUE).clamp(1, MAX_CLAUSES));
     clauses
 }
 
@@ -36,7 +36,7 @@ pub fn best_clause(own_words: &str) -> Option<Clause> {
     ranked(own_words, 0.0).into_iter().next()
 }
 
-/// The best few clauses that reach `floor`, each from a different sentence, best first.
+/// Each different sentence's clause that reaches `floor`, best first.
 fn ranked(text: &str, floor: f32) -> Vec<Clause> {
     let (lexicon, weights) = (Lexicon::word_classes(), Weights::shipped());
     let mut clauses = Vec::new();
@@ -52,13 +52,8 @@ fn ranked(text: &str, floor: f32) -> Vec<Clause> {
         }
     }
     clauses.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let mut different: Vec<Clause> = Vec::new();
-    for clause in clauses {
-        if different.len() < MAX_CLAUSES && different.iter().all(|other| other.sentence != clause.sentence) {
-            different.push(clause);
-        }
-    }
-    different
+    clauses.dedup_by(|a, b| a.sentence == b.sentence);
+    clauses
 }
 
 /// The sentence without the parts at either end that say nothing lasting, unless no part explains its score.

@@ -7,33 +7,18 @@ pub struct Bag {
     pub spans: Vec<Vec<(u32, f32)>>,
 }
 
-const ROUNDS: i32 = 300;
+const ROUNDS: i32 = 150;
 const RATE: f32 = 0.15;
-const L2: f32 = 0.1;
-/// Each round hides this share of every span's features, so that no example is learnt by its rare words alone.
-const DROPOUT: f32 = 0.6;
+const L2: f32 = 0.2;
 const SHARPNESS: f32 = 3.0;
 
-/// Minimises the weighted log loss with an L2 penalty and dropout, which spares the `bias` column, by full-batch Adam.
-/// The same bags give the same weights.
-pub fn fit(bags: &[Bag], columns: usize, bias: Option<u32>) -> Vec<f32> {
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut thinned = Vec::new();
+/// Minimises the weighted log loss with an L2 penalty, by full-batch Adam. The same bags give the same weights.
+pub fn fit(bags: &[Bag], columns: usize) -> Vec<f32> {
     let mut weights = vec![0.0_f32; columns];
     let mut moments = vec![(0.0_f32, 0.0_f32); columns];
     for round in 1..=ROUNDS {
         let mut gradient: Vec<f32> = weights.iter().map(|weight| L2 * weight).collect();
-        for bag in bags {
-            thinned.resize_with(thinned.len().max(bag.spans.len()), Vec::new);
-            for (span, kept) in bag.spans.iter().zip(&mut thinned) {
-                kept.clear();
-                kept.extend(span.iter().filter_map(|&(column, value)| match Some(column) == bias {
-                    true => Some((column, value)),
-                    false => (random.f32() >= DROPOUT).then_some((column, value / (1.0 - DROPOUT))),
-                }));
-            }
-            add_gradient(bag, &thinned[..bag.spans.len()], &weights, &mut gradient);
-        }
+        bags.iter().for_each(|bag| add_gradient(bag, &weights, &mut gradient));
         let rate = RATE * (1.0 - (round - 1) as f32 / ROUNDS as f32);
         let corrections = (1.0 - 0.9_f32.powi(round), 1.0 - 0.99_f32.powi(round));
         for ((weight, (mean, square)), slope) in weights.iter_mut().zip(&mut moments).zip(gradient) {
@@ -46,15 +31,15 @@ pub fn fit(bags: &[Bag], columns: usize, bias: Option<u32>) -> Vec<f32> {
 }
 
 /// A bag's log odds are a soft maximum of its spans': the best span decides, and those close to it also learn.
-fn add_gradient(bag: &Bag, spans: &[Vec<(u32, f32)>], weights: &[f32], gradient: &mut [f32]) {
+fn add_gradient(bag: &Bag, weights: &[f32], gradient: &mut [f32]) {
     let logit = |span: &Vec<(u32, f32)>| span.iter().map(|&(column, value)| weights[column as usize] * value).sum();
-    let logits: Vec<f32> = spans.iter().map(logit).collect();
+    let logits: Vec<f32> = bag.spans.iter().map(logit).collect();
     let best = logits.iter().copied().fold(f32::MIN, f32::max);
     let share = |logit: f32| ((logit - best) * SHARPNESS).exp();
     let total: f32 = logits.iter().copied().map(share).sum();
     let probability = 1.0 / (1.0 + (-best - total.ln() / SHARPNESS).exp());
     let error = bag.weight * (probability - f32::from(u8::from(bag.is_rule)));
-    for (span, logit) in spans.iter().zip(logits) {
+    for (span, logit) in bag.spans.iter().zip(logits) {
         let slope = error * share(logit) / total;
         span.iter().for_each(|&(column, value)| gradient[column as usize] += slope * value);
     }

@@ -12,14 +12,13 @@ use super::fit::{Bag, fit};
 const MIN_AUTHORS: usize = 3;
 const WRITTEN_WEIGHT: f32 = 2.0;
 const FORM_WEIGHT: f32 = 12.0;
-const REAL_RULE_WEIGHT: f32 = 8.0;
+const REAL_RULE_WEIGHT: f32 = 6.0;
 /// People repeat themselves, so an author's rules together count as at most this many.
 const MAX_RULES_PER_AUTHOR: f32 = 4.0;
-/// Only the weights that move the scores most are kept, which makes a table of 281 KB.
-const MAX_WEIGHTS: usize = 36_000;
+/// Smaller weights are dropped, which keeps the table near 300 KB.
+const MIN_WEIGHT: f32 = 0.1;
 const FOLDS: usize = 5;
-/// F1 is level from 3.5% to 6% in the folds, and falls faster below that than above.
-const QUEUED_SHARE: f32 = 0.05;
+const QUEUED_SHARE: f32 = 0.04;
 const SHORTLISTED_SHARE: f32 = 0.20;
 
 /// Weights by feature key.
@@ -47,13 +46,8 @@ impl Model {
         let written =
             written.iter().map(|example| bag(example, if example.is_form { FORM_WEIGHT } else { WRITTEN_WEIGHT }));
         let bags: Vec<Bag> = written.chain(real.iter().map(|prompt| bag(&prompt.example, weight_of(prompt)))).collect();
-        let weights = fit(&bags, keys.len(), columns.get(&bias_key()).copied());
-        let mut uses = vec![0.0_f32; keys.len()];
-        bags.iter().flat_map(|bag| &bag.spans).flatten().for_each(|&(column, _)| uses[column as usize] += 1.0);
-        let mut ranked: Vec<_> = keys.into_iter().zip(weights).zip(uses).collect();
-        let effect = |&((_, weight), uses): &((u64, f32), f32)| weight.abs() * uses.sqrt();
-        ranked.sort_by(|a, b| effect(b).total_cmp(&effect(a)));
-        Self(ranked.into_iter().take(MAX_WEIGHTS).map(|(entry, _)| entry).collect())
+        let weights = fit(&bags, keys.len());
+        Self(keys.into_iter().zip(weights).filter(|(_, weight)| weight.abs() >= MIN_WEIGHT).collect())
     }
 
     /// The log odds of the best span.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Token;
-use super::sentence::{DIRECTS, ROLES, Sentence, classes_of};
+use super::sentence::{DIRECTS, ROLES, Sentence};
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -12,8 +12,8 @@ enum Kind {
     Words,
     /// A word of a span that holds a directive.
     Directed,
-    /// Two words with one or two others between them.
-    Apart,
+    /// A class, at a value that ignores the span's length.
+    Present,
     /// A class, or two anywhere in the span.
     Classes,
     /// A class of the first word.
@@ -22,8 +22,6 @@ enum Kind {
     Shape,
     /// A class in the rest of the sentence.
     Around,
-    /// A class in the sentence before or after, which tells a line of a specification from a remark.
-    Nearby,
 }
 
 const EDGE: u64 = u64::MAX;
@@ -49,11 +47,8 @@ pub fn features(sentence: &Sentence, span: Range<usize>, mut emit: impl FnMut(u6
         }
         last = [last[1], word];
     }
-    for (at, token) in tokens.iter().enumerate() {
+    for token in tokens {
         emit(key(Kind::Words, &[token.word]), word_value);
-        for later in tokens[at..].iter().skip(2).take(2) {
-            emit(key(Kind::Apart, &[token.word, later.word]), 0.7 * word_value);
-        }
         // What a directive is about tells a way of working from a requirement of the product.
         if all_classes & DIRECTS != 0 {
             emit(key(Kind::Directed, &[token.word]), 0.7 * word_value);
@@ -62,6 +57,7 @@ pub fn features(sentence: &Sentence, span: Range<usize>, mut emit: impl FnMut(u6
 
     let classes = all_classes & !ROLES;
     for class in bits(classes) {
+        emit(key(Kind::Present, &[class]), 0.3);
         emit(key(Kind::Classes, &[class]), 0.7 * class_value);
         bits(classes & ((1 << class) - 1)).for_each(|other| emit(key(Kind::Classes, &[class, other]), class_value));
     }
@@ -78,12 +74,15 @@ pub fn features(sentence: &Sentence, span: Range<usize>, mut emit: impl FnMut(u6
 
     let around = classes_of(&sentence.tokens[..span.start]) | classes_of(&sentence.tokens[span.end..]);
     bits(around & !ROLES).for_each(|class| emit(key(Kind::Around, &[class]), 0.1));
-    bits(sentence.nearby & !ROLES).for_each(|class| emit(key(Kind::Nearby, &[class]), 0.1));
 }
 
 /// The feature that every span has.
 pub fn bias_key() -> u64 {
     key(Kind::Bias, &[])
+}
+
+fn classes_of(tokens: &[Token]) -> u64 {
+    tokens.iter().fold(0, |all, token| all | token.classes)
 }
 
 fn shape_of(token: &Token) -> u64 {

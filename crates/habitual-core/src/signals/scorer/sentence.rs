@@ -25,29 +25,15 @@ pub struct Sentence<'a> {
     pub tokens: Vec<Token>,
     /// Ranges of tokens, in order; never empty.
     pub parts: Vec<Range<usize>>,
-    /// The word classes of the sentences before and after it.
-    pub(super) nearby: u64,
 }
 
 /// The sentences of `text` that hold a word.
 pub fn sentences<'a>(text: &'a str, lexicon: &'a Lexicon) -> impl Iterator<Item = Sentence<'a>> {
-    let read = |text| {
+    split_sentences(text).filter_map(|text| {
         let tokens = tokenise(text, lexicon);
         let parts = split_parts(&tokens);
-        (!parts.is_empty()).then_some(Sentence { text, tokens, parts, nearby: 0 })
-    };
-    let mut sentences = split_sentences(text).filter_map(read).peekable();
-    let mut before = 0;
-    std::iter::from_fn(move || {
-        let mut sentence = sentences.next()?;
-        sentence.nearby = before | sentences.peek().map_or(0, |next| classes_of(&next.tokens));
-        before = classes_of(&sentence.tokens);
-        Some(sentence)
+        (!parts.is_empty()).then_some(Sentence { text, tokens, parts })
     })
-}
-
-pub(super) fn classes_of(tokens: &[Token]) -> u64 {
-    tokens.iter().fold(0, |all, token| all | token.classes)
 }
 
 impl Sentence<'_> {
