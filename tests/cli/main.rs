@@ -8,6 +8,7 @@ mod friction;
 mod guard;
 mod habits;
 mod packs;
+mod prefs;
 mod recall;
 mod report;
 mod review;

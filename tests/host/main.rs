@@ -8,5 +8,6 @@ mod driving;
 mod enforcing;
 pub mod harness;
 mod installing;
+mod preferring;
 mod reflecting;
 mod reporting;

@@ -29,6 +29,8 @@ pub struct Material<'a> {
     pub facts: &'a [String],
     /// How often each rule has been said, by id.
     pub evidence: &'a BTreeMap<String, usize>,
+    /// What the user set or clearly showed, as sentences.
+    pub preferences: &'a [String],
     pub budget: usize,
 }
 
@@ -81,6 +83,11 @@ impl Brief {
                 heading: "Standing rules from the user. Follow them without being reminded:",
                 limit: budget,
                 items: rules,
+            },
+            Section {
+                heading: "Preferences, where no rule says otherwise:",
+                limit: budget / 3,
+                items: items(material.preferences),
             },
             Section { heading: FACTS_HEADING, limit: FACTS_BUDGET, items: items(material.facts) },
         ];

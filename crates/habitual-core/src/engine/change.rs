@@ -70,6 +70,12 @@ pub enum Change {
     ShareScope {
         name: Option<String>,
     },
+    /// Adds a local rule to another project.
+    KeepElsewhere {
+        project: Utf8PathBuf,
+        rule: Rule,
+    },
+    Preferences(crate::preferences::edit::Edit),
     /// Sets one key of our own settings.
     Setting {
         key: String,

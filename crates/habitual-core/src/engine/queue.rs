@@ -10,6 +10,7 @@ use super::ledger::{Entry, Fate, Saying, Settlement, Source, distinct_sayings, s
 use super::taste::Taste;
 use crate::event::text::counted;
 use crate::event::{Time, decay};
+use crate::preferences::Preferences;
 use crate::signals::{QUEUE, Relation, Stance, StanceIndex};
 
 /// How long what is not in the queue is kept.
@@ -25,6 +26,8 @@ pub struct Thresholds {
     pub notice: u8,
     /// Below this it is on the shortlist only.
     pub queue: u8,
+    /// From here a waiting candidate is worth a reminder at a natural break.
+    pub reminder: u8,
 }
 
 pub struct Queue {
@@ -83,7 +86,14 @@ struct Group<'a> {
 
 impl Default for Thresholds {
     fn default() -> Self {
-        Self { notice: 75, queue: 30 }
+        Self::from(&Preferences::default())
+    }
+}
+
+impl From<&Preferences> for Thresholds {
+    fn from(preferences: &Preferences) -> Self {
+        let [_, notice, _, queue] = preferences.thresholds().0.map(|value| value.ceil() as u8);
+        Self { notice, queue, reminder: if preferences.proactivity() == "low" { notice } else { queue } }
     }
 }
 

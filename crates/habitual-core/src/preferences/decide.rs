@@ -27,7 +27,9 @@ pub struct Decision {
     pub why: Vec<String>,
 }
 
-pub fn decide(preferences: &Preferences, suggestion: &Suggestion, confidence: f64) -> Decision {
+/// A suggestion with no confidence is taken to be certain.
+pub fn decide(preferences: &Preferences, suggestion: &Suggestion) -> Decision {
+    let confidence = suggestion.confidence.unwrap_or(100.0);
     if let Some(why) = ban(preferences, suggestion) {
         return Decision { tier: Tier::Hidden, why: vec![why] };
     }

@@ -39,6 +39,7 @@ pub enum UserEdit {
     Set {
         path: Path,
         value: Value,
+        reason: Option<String>,
     },
     ForFile {
         pattern: String,
@@ -52,10 +53,14 @@ pub enum UserEdit {
 }
 
 impl UserEdit {
+    pub fn set(path: &[impl ToString], value: Value) -> Self {
+        UserEdit::Set { path: path.iter().map(ToString::to_string).collect(), value, reason: None }
+    }
+
     /// Returns what was done, a line for each thing.
     pub fn apply(&self, user: &mut Value, now: Time) -> Result<Vec<String>> {
         match self {
-            UserEdit::Set { path, value } => set(user, path, value, now),
+            UserEdit::Set { path, value, reason } => set(user, path, value, reason.as_deref(), now),
             UserEdit::ForFile { pattern, item, value } => {
                 let place = tree::entry(user, &[files::SECTION, pattern, item, "preference"]);
                 let before = std::mem::replace(place, value.clone());
@@ -77,7 +82,7 @@ impl UserEdit {
     }
 }
 
-fn set(user: &mut Value, path: &[String], value: &Value, now: Time) -> Result<Vec<String>> {
+fn set(user: &mut Value, path: &[String], value: &Value, reason: Option<&str>, now: Time) -> Result<Vec<String>> {
     let key = path.join(".");
     if effective::PROJECT_ONLY.contains(&path[0].as_str()) {
         return invalid(format!("{key} belongs to a project; add --project"));
@@ -89,10 +94,7 @@ fn set(user: &mut Value, path: &[String], value: &Value, now: Time) -> Result<Ve
         adapt::set(user, threshold, number, now);
         Thresholds::of(user).check_order()?;
     }
-    match value {
-        Value::Null => drop(tree::remove(user, path)),
-        _ => tree::put(user, path, value.clone()),
-    }
+    put_with_reason(user, path, value, reason);
     if key == thresholds::PROACTIVITY {
         let wanted = Thresholds::of(user).at_level(&after, user);
         lines.extend(set_thresholds(user, wanted, now)?);
@@ -145,7 +147,12 @@ pub fn set_override(
         }
     }
     for (index, (path, value)) in values.iter().enumerate() {
-        put_override(file, path, value, reason.filter(|_| index == 0));
+        put_with_reason(
+            file,
+            &Preferences::project_path(path).unwrap_or_default(),
+            value,
+            reason.filter(|_| index == 0),
+        );
     }
     let after = in_force(file);
     if values.iter().any(|(path, _)| Threshold::at(path).is_some()) {
@@ -156,16 +163,16 @@ pub fn set_override(
     Ok(lines.map(|(_, (path, _))| line(&path.join("."), &before.get(path), &after.get(path))).collect())
 }
 
-fn put_override(file: &mut Value, path: &[String], value: &Value, reason: Option<&str>) {
-    let place = Preferences::project_path(path).unwrap_or_default();
+/// A reason stands beside its value as a comment, and goes when the value does.
+fn put_with_reason(file: &mut Value, place: &[String], value: &Value, reason: Option<&str>) {
     let Some((name, parent)) = place.split_last() else { return };
     let reason_place = [parent, &[format!("_{name}Reason")]].concat();
-    if !tree::is_same(tree::get(file, &place), value) {
+    if !tree::is_same(tree::get(file, place), value) {
         tree::remove(file, &reason_place);
     }
     match value {
-        Value::Null => drop(tree::remove(file, &place)),
-        _ => tree::put(file, &place, value.clone()),
+        Value::Null => drop(tree::remove(file, place)),
+        _ => tree::put(file, place, value.clone()),
     }
     reason.inspect(|reason| tree::put(file, &reason_place, excerpt(&redact(reason), 300)));
 }

@@ -64,10 +64,14 @@ pub fn priority(pattern: &str, path: &str) -> Option<u8> {
     }
 }
 
+/// A name that starts like a comment would never be read.
+pub fn key(pattern: &str) -> String {
+    if tree::is_comment(pattern) { format!("./{pattern}") } else { pattern.into() }
+}
+
 pub(super) fn learn(user: &mut Value, feedback: &Feedback) {
     let Some(file) = feedback.suggestion.file.as_deref().filter(|_| settings::is_on(user, SWITCH)) else { return };
-    // A name that starts like a comment would never be read.
-    let key = if tree::is_comment(file) { format!("./{file}") } else { file.into() };
+    let key = key(file);
     let record = tree::entry(user, &[SECTION, &key, &feedback.suggestion.item]);
     if !record.is_object() && !record.is_null() {
         *record = serde_json::json!({"preference": record.take()});

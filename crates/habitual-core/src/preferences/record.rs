@@ -66,6 +66,23 @@ pub enum Action {
 /// The name under which our own candidates are counted.
 pub const OWN_NAME: &str = "habitual";
 
+impl Suggestion {
+    /// Whether what its types do not bound is within bounds.
+    pub fn is_sound(&self) -> bool {
+        self.confidence.is_none_or(|confidence| (0.0..=100.0).contains(&confidence))
+            && self.file.as_ref().is_none_or(|file| file.len() <= 200 && !file.contains(char::is_control))
+    }
+}
+
+impl Slug {
+    /// Whether `name` could be a skill's. Those can be longer than a slug, and are shown only to the user.
+    pub fn is_name(name: &str) -> bool {
+        name.len() <= 100
+            && name.starts_with(char::is_alphanumeric)
+            && name.chars().all(|c| c.is_alphanumeric() || "-_:.".contains(c))
+    }
+}
+
 impl Feedback {
     pub fn new(suggestion: Suggestion, action: Action, at: Time) -> Self {
         Self { suggestion, action, signal: None, at, offered: None, is_implicit: false }

@@ -32,7 +32,8 @@ pub fn find(path: &[impl AsRef<str>]) -> Option<Setting> {
     static KNOWN: std::sync::LazyLock<Vec<Setting>> = std::sync::LazyLock::new(|| all().collect());
     KNOWN.iter().copied().find(|setting| {
         let mut parts = setting.key.split('.');
-        path.iter().all(|key| parts.next().is_some_and(|part| part == "*" || part == key.as_ref()))
+        path.first().is_some_and(|section| setting.key.starts_with(section.as_ref()))
+            && path.iter().all(|key| parts.next().is_some_and(|part| part == "*" || part == key.as_ref()))
             && parts.next().is_none()
     })
 }
@@ -84,15 +85,14 @@ pub fn resolve(key: &str, known: &Value) -> Path {
 /// What the user typed, as the type that the setting has or that its `current` value has.
 pub fn parse(path: &[String], typed: &str, current: &Value) -> Result<Value> {
     let key = excerpt(&path.join("."), 120);
-    let is_open = path.len() == 3 && OPEN.contains(&path[0].as_str());
     let is_name = |part: &String| !part.is_empty() && part.len() <= 64 && !tree::is_comment(part);
     let is_plain = !(current.is_null() || current.is_object() || tree::items(current).iter().any(Value::is_object));
     let inferred = |kind| Setting { key: "", kind, default: "null", sentence: "" };
     let setting = match (find(path), current) {
         _ if !path.iter().all(is_name) => return Err(unknown(&key)),
         (Some(setting), _) => setting,
-        (None, _) if !is_open && !is_plain => return Err(unknown(&key)),
-        (None, _) if path.last().is_some_and(|name| name == "acceptanceRate") => inferred("rate"),
+        (None, Value::Object(_)) => return Err(unknown(&key)),
+        (None, _) if !is_open(path) && !is_plain => return Err(unknown(&key)),
         (None, Value::Bool(_)) => inferred("switch"),
         (None, Value::Number(_)) => inferred("number"),
         (None, Value::Array(_)) => inferred("list"),
@@ -108,6 +108,15 @@ pub fn parse(path: &[String], typed: &str, current: &Value) -> Result<Value> {
     setting.parse(typed).ok_or_else(|| setting.refusal(&key, &excerpt(typed, 60)))
 }
 
+/// Whether `path` is one that users and skills name themselves.
+pub fn is_open(path: &[String]) -> bool {
+    match path {
+        [section, _, _] => OPEN.contains(&section.as_str()),
+        [section, _, _, last] => section == OPEN[0] && last == "preference",
+        _ => false,
+    }
+}
+
 pub fn unknown(key: &str) -> Error {
     let section = key.split('.').next().unwrap_or_default().to_lowercase();
     let near: Vec<_> =
@@ -120,7 +129,8 @@ pub fn unknown(key: &str) -> Error {
 /// Takes out the values that their settings do not allow, and says what was wrong with each.
 pub fn drop_invalid(tree: &mut Value) -> Vec<Error> {
     let judge = |(path, value): (Path, &Value)| {
-        let setting = find(&path)?;
+        // A rate is held within its range wherever it is read.
+        let setting = (!super::learn::is_statistic(&path)).then(|| find(&path))??;
         let verdict = setting.accept(value).ok_or_else(|| setting.refusal(&path.join("."), &tree::show(value)));
         (verdict.as_ref() != Ok(value)).then_some((path, verdict))
     };

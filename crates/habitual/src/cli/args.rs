@@ -7,6 +7,7 @@ use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use habitual_core::engine::brief::MAX_BUDGET;
 use habitual_core::rules::Scope;
 
+use super::prefs::PrefsCommand;
 use crate::jobs::review::Subject;
 
 /// Tell Claude Code once: corrections become rules that are recalled and enforced
@@ -105,6 +106,12 @@ pub enum Command {
         /// Write a page with plots instead [default: beside the project's data]
         #[arg(long, value_name = "FILE")]
         html: Option<Option<Utf8PathBuf>>,
+    },
+    /// Show and change preferences, and how suggestions adapt to you
+    #[command(alias = "preferences")]
+    Prefs {
+        #[command(subcommand)]
+        command: Option<PrefsCommand>,
     },
     /// Take back the latest change
     Undo {
@@ -261,6 +268,7 @@ impl Command {
                 return command.as_ref().is_some_and(super::habits::Command::changes_something);
             }
             Command::Customize(edits) => return !edits.is_empty(),
+            Command::Prefs { command } => return command.as_ref().is_some_and(PrefsCommand::changes_something),
             _ => {}
         }
         !matches!(

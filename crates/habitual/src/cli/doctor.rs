@@ -1,6 +1,7 @@
 //! `doctor`: looks at everything, mends what is safe to mend, and says how to mend the rest.
 
 mod install;
+mod preferences;
 mod relink;
 
 use anyhow::Result;
@@ -46,6 +47,7 @@ pub fn run(console: &Console, link_only: bool, relink: Option<Utf8PathBuf>) -> R
             install::plugin(site),
             relink::moved_projects(site, relink, may_mend),
             stored_rules(site),
+            preferences::files(site),
             store(site, may_mend),
             blocks(site),
         ]);

@@ -9,6 +9,7 @@ mod customize;
 mod doctor;
 mod habits;
 mod pack;
+mod prefs;
 mod queue;
 mod rehearse;
 mod report;
@@ -28,6 +29,7 @@ use clap::Parser;
 use clap::error::ErrorKind;
 use console::{Console, Output, Presence};
 use habitual_core::event::text::printable;
+pub use prefs::reported;
 pub use rehearse::rehearse;
 pub use scan::describe as describe_scan;
 pub use typed::{Typed, run as run_typed};
@@ -80,6 +82,7 @@ fn execute(console: &Console, command: Command) -> Result<Output> {
         Command::Statusline => statusline::run(console),
         Command::Customize(edits) => customize::run(console, edits),
         Command::Report { html } => report::run(console, html),
+        Command::Prefs { command } => prefs::run(console, command),
         Command::Undo { force } => undo::run(console, force),
         Command::Forget { text, all_projects, .. } => capture::forget(console, text.as_deref(), all_projects),
         Command::Capture { state, all_projects } => capture::switch(console, state, all_projects),
@@ -95,6 +98,10 @@ pub fn may_change(args: &[String]) -> bool {
     match Cli::try_parse_from(std::iter::once("habitual").chain(args.iter().map(String::as_str))) {
         Ok(Cli { options, command }) => {
             matches!(command, Command::Hook) || (command.changes_something() && !options.dry_run)
+        }
+        // These two change nothing of the user's, whatever their arguments expand to.
+        Err(_) if matches!(args, [prefs, verb, ..] if prefs == "prefs" && (verb == "feedback" || verb == "decide")) => {
+            false
         }
         Err(error) => !matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion),
     }

@@ -3,7 +3,7 @@
 use clap::Parser;
 
 use super::args::{Cli, Command, Options, SubjectFlags};
-use super::console::{Console, Presence};
+use super::console::{Console, Output, Presence};
 use super::habits;
 use crate::jobs::review::{Range, Review, Subject};
 use crate::jobs::scan::Request;
@@ -17,6 +17,8 @@ pub enum Typed {
     },
     /// The model is to be given the brief.
     Brief,
+    /// Plain words, with what the model needs to answer them.
+    ForModel(String),
     NotOurs,
 }
 
@@ -102,16 +104,20 @@ pub fn run(site: &Site, session: &str, name: &str, arguments: &str) -> Typed {
             }
             other => other,
         },
+        "preferences" => return super::prefs::typed(site, session, &words),
         _ => return Typed::NotOurs,
     };
-    let answer = |Cli { options, command }| {
-        let output = super::execute(&Console::new(site, Some(session.into()), options, Presence::Typed), command);
-        output.map_or_else(
-            |error| format!("habitual: {error:#}"),
-            |output| if options.json { format!("{:#}", output.json) } else { output.text },
-        )
+    let run = |Cli { options, command }| {
+        answer(super::execute(&Console::new(site, Some(session.into()), options, Presence::Typed), command), options)
     };
-    Typed::Answered(parsed.map_or_else(|error| error.to_string(), answer))
+    Typed::Answered(parsed.map_or_else(|error| error.to_string(), run))
+}
+
+pub fn answer(output: anyhow::Result<Output>, options: Options) -> String {
+    output.map_or_else(
+        |error| format!("habitual: {error:#}"),
+        |output| if options.json { format!("{:#}", output.json) } else { output.text },
+    )
 }
 
 impl Reflect {

@@ -18,6 +18,8 @@ impl Hook<'_> {
         if call.tool == dialog::TOOL {
             self.after_dialog(call, result)?;
         }
+        let noted = self.note_reports(call, outcome, result);
+        self.attempt(noted);
         let disk = Disk::new(self.site);
         let footprint = Footprint::of(call, &disk);
         self.note_done(call, outcome, &footprint, &disk)?;

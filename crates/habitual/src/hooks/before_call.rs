@@ -58,6 +58,8 @@ impl Hook<'_> {
             None => {}
         }
         guard::objection(self.site, call, &footprints[0]).into_iter().for_each(|reason| self.answer.ask(reason));
+        let recalled = self.recall_file_preferences(call, &footprints[0]);
+        self.attempt(recalled);
         self.recall_for_files(self.site, call, &footprints[0], &sets[0])
     }
 

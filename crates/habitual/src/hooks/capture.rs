@@ -9,6 +9,7 @@ use habitual_core::event::{Call, Message, Via};
 use habitual_core::signals::own_words;
 
 use super::Hook;
+use super::preferences::close_offers;
 use crate::store::ledger::Ledger;
 use crate::store::lock::Lock;
 use crate::store::settings::Settings;
@@ -29,8 +30,12 @@ impl Hook<'_> {
         let noted = self.state().update(|state| {
             state.conversation.prompted(&self.turn, &words, &rules.checks());
             state.review = state.review.take().filter(|_| !ends_review);
+            typed.as_ref().and_then(|_| close_offers(state))
         });
-        self.attempt(noted);
+        if let Some((offer, words)) = self.attempt(noted).flatten().zip(typed.as_deref()) {
+            let reacted = self.react(offer, words);
+            self.attempt(reacted);
+        }
         if let Some(call) = typed.as_deref().and_then(|prompt| host::typed_skill(prompt, &self.site.launch)) {
             self.after_typed_skill(&call)?;
         }

@@ -26,13 +26,18 @@ impl Hook<'_> {
                     .is_empty()
                     .then(|| "There is nothing to load: no rule or habit is missing from this conversation.".into())
             }),
+            Typed::ForModel(context) => {
+                self.answer.tell_model(context);
+                Ok(None)
+            }
             Typed::NotOurs => Ok(None),
         };
         reply
             .unwrap_or_else(|error| Some(format!("habitual: {error:#}")))
             .iter()
             .for_each(|text| self.answer.reply(text));
-        Ok(())
+        // Looking at the figures is not one of them.
+        if name == "preferences" { Ok(()) } else { self.note_use(&format!("habitual:{name}")) }
     }
 
     /// Hands the review to the model, or returns why there is none.

@@ -8,6 +8,7 @@ use crate::cli;
 use crate::jobs::recall::OUTPUT_PREFERENCES;
 use crate::project::real;
 use crate::site::Site;
+use crate::store::preferences::{self, registry};
 use crate::store::rules::PROJECT_FILE;
 
 const INTERPRETERS: [&str; 7] = ["python", "node", "perl", "ruby", "bun", "deno", "php"];
@@ -24,20 +25,30 @@ pub fn objection(site: &Site, call: &Call, footprint: &Footprint) -> Option<Stri
     Some(format!("habitual: only you may change your rules and settings. The agent wants to, by: {}", quotable(&what)))
 }
 
-fn changes_rules(command: &Command) -> bool {
+/// The arguments, if this command runs our binary.
+pub fn our_arguments(command: &Command) -> Option<&[String]> {
     let launcher =
         command.args.iter().take(2).position(|arg| arg.ends_with("scripts/launch") && arg.contains("habitual"));
     match launcher {
-        _ if command.program == "habitual" => cli::may_change(&command.args),
-        Some(index) if command.program.ends_with("sh") => cli::may_change(&command.args[index + 1..]),
-        // We cannot see what a script does, but one that names a rules file is most likely editing it.
-        _ => {
+        _ if command.program == "habitual" => Some(&command.args),
+        Some(index) if command.program.ends_with("sh") => Some(&command.args[index + 1..]),
+        _ => None,
+    }
+}
+
+fn changes_rules(command: &Command) -> bool {
+    // We cannot see what a script does, but one that names a file of ours is most likely editing it.
+    let names_ours = |text: &String| {
+        (text.contains("habitual/") && text.contains("rules.json"))
+            || [preferences::USER_FILE, "project-preferences.json", registry::FILE]
+                .iter()
+                .any(|name| text.contains(name))
+    };
+    match our_arguments(command) {
+        Some(args) => cli::may_change(args),
+        None => {
             INTERPRETERS.iter().any(|name| command.program.starts_with(name))
-                && command
-                    .args
-                    .iter()
-                    .chain([&command.input])
-                    .any(|text| text.contains("habitual/") && text.contains("rules.json"))
+                && command.args.iter().chain([&command.input]).any(names_ours)
         }
     }
 }
@@ -48,11 +59,15 @@ fn is_ours(site: &Site, touch: &Touch) -> bool {
         site.config.join(OUTPUT_PREFERENCES),
         site.config.join("private-projects.md"),
         site.project.root.join(PROJECT_FILE),
+        preferences::user_path(site),
+        preferences::project_path(site),
+        registry::path(site),
     ];
     let covers = |path: &camino::Utf8Path, ours: &camino::Utf8Path| {
         path.starts_with(ours) || (touch.is_whole_folder() && ours.starts_with(path) && ours.exists())
     };
     let target = real(&touch.path);
     touch.path.ends_with(PROJECT_FILE)
+        || touch.path.ends_with(preferences::PROJECT_FILE)
         || files.iter().any(|ours| covers(&touch.path, ours) || covers(&target, &real(ours)))
 }

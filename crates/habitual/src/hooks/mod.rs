@@ -11,6 +11,7 @@ mod friction;
 mod guard;
 mod habits;
 mod notices;
+mod preferences;
 mod start;
 
 use std::io::{Read, Write};
@@ -86,6 +87,7 @@ impl<'a> Hook<'a> {
             Happening::SubagentStart { loads_instructions } => self.start_subagent(loads_instructions),
             Happening::Prompt(prompt) => self.prompt(prompt),
             Happening::Command { name, arguments } => self.command(&name, &arguments),
+            Happening::OtherCommand(name) => self.note_use(&name),
             Happening::BeforeCall { call, scheduled } => {
                 self.note_scheduled(scheduled);
                 self.before_call(&call)

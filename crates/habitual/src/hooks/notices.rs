@@ -61,7 +61,8 @@ impl Hook<'_> {
         let ledger = Ledger::of(self.site);
         self.notice(occasion, ledger.length(), || {
             let (queue, is_whole) = ledger.recent_queue()?;
-            let newest = queue.waiting().map(|candidate| candidate.last_said).max();
+            let worth_it = queue.waiting().filter(|candidate| candidate.confidence >= ledger.thresholds().reminder);
+            let newest = worth_it.map(|candidate| candidate.last_said).max();
             let line = format!(
                 "{}{} waiting. /reflect reviews them.",
                 if is_whole { "" } else { "at least " },

@@ -17,7 +17,7 @@ impl Hook<'_> {
     /// `context_is_new` is false where the conversation goes on with all that it was told.
     pub fn start(&mut self, context_is_new: bool, was_compacted: bool) -> Result<()> {
         let site = self.site;
-        let loaded = rules::load(site);
+        let (loaded, preferences) = (rules::load(site), self.start_preferences());
         self.answer.tell_model(recall::brief(site, &loaded, &self.session, true)?.text);
         if was_compacted {
             self.restate_gates(&loaded.set);
@@ -76,6 +76,7 @@ impl Hook<'_> {
             };
             Ok(unsettled.map(|contradiction| (contradiction.key, line(contradiction.rules))))
         })?;
+        self.notice_preferences(&preferences)?;
         let (count, enforced) =
             (loaded.set.active().count(), loaded.set.active().filter(|scoped| !scoped.rule.checks.is_empty()).count());
         let enforced = if enforced > 0 { format!(", {enforced} enforced") } else { String::new() };

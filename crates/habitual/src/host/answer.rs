@@ -24,6 +24,10 @@ impl Answer {
         self.notice.get_or_insert_with(|| format!("habitual: {}", excerpt(line, 500)));
     }
 
+    pub fn has_notice(&self) -> bool {
+        self.notice.is_some()
+    }
+
     /// A notice that takes the place of any other.
     pub fn warn(&mut self, line: &str) {
         self.notice = None;

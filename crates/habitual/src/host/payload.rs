@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{json, prompts, tools};
+use crate::jobs::suggestions::RECEIPT;
 
 pub struct Payload {
     /// The host's name for the event, which an answer has to repeat.
@@ -33,6 +34,8 @@ pub enum Happening {
         name: String,
         arguments: String,
     },
+    /// Anyone else's slash command.
+    OtherCommand(String),
     BeforeCall {
         call: Call,
         scheduled: Option<String>,
@@ -121,7 +124,7 @@ impl Wire<'_> {
                 Some(name) => {
                     Happening::Command { name: name.into(), arguments: self.command_args.take().unwrap_or_default() }
                 }
-                None => Happening::Other,
+                None => self.command_name.take().map_or(Happening::Other, Happening::OtherCommand),
             },
             "PreToolUse" => {
                 let call = self.call(self);
@@ -130,8 +133,11 @@ impl Wire<'_> {
             "PostToolUse" => {
                 let (call, result) = (self.call(self), self.tool_response.map_or("null", RawValue::get));
                 let outcome = if tools::hides_status(&call, result) { Outcome::Unknown } else { Outcome::Succeeded };
-                // Only a dialog's result is of use, and others can be megabytes.
-                let result = if call.tool == super::dialog::TOOL { result.into() } else { String::new() };
+                // Only a dialog's result and our own receipts are of use, and others can be megabytes.
+                let has_receipt =
+                    call.shell().is_some() && memchr::memmem::find(result.as_bytes(), RECEIPT.as_bytes()).is_some();
+                let result =
+                    if call.tool == super::dialog::TOOL || has_receipt { result.into() } else { String::new() };
                 Happening::AfterCall { scheduled: tools::scheduled_prompt(&call), call, outcome, result }
             }
             "PostToolUseFailure" => {

@@ -6,4 +6,5 @@ pub mod recall;
 pub mod replay;
 pub mod review;
 pub mod scan;
+pub mod suggestions;
 pub mod tidy;

@@ -10,12 +10,15 @@ pub use plan::{FileEdit, Plan};
 use super::files::{Access, Staged};
 use super::ledger::Ledger;
 use super::lock::Lock;
-use super::{activity, projects, rules, state, undo};
+use super::{activity, last_good, preferences, projects, state, undo};
 use crate::site::Site;
 
 /// Plans again under the lock, since the files may have changed while the user was deciding.
 pub fn apply(site: &Site, changes: &[Change]) -> Result<Plan> {
     let _lock = Lock::to_change(site)?;
+    if changes.iter().any(|change| matches!(change, Change::Preferences(_))) {
+        preferences::settle(site, preferences::Fold::All)?;
+    }
     let plan = Plan::new(site, changes)?;
     if plan.is_empty() {
         activity::log(site).append(&plan.activity)?;
@@ -27,6 +30,7 @@ pub fn apply(site: &Site, changes: &[Change]) -> Result<Plan> {
 
     projects::register_thoroughly(site)?;
     Ledger::of(site).decide(&plan.decisions)?;
+    preferences::inbox(site).append(&plan.feedback)?;
     activity::log(site).append(&plan.activity)?;
     state::evidence(site).update(|evidence| evidence.said.extend(plan.said.clone()))?;
     state::of_project(site).update(|state| {
@@ -52,8 +56,9 @@ pub fn commit(site: &Site, edits: &[FileEdit], staged: Vec<Option<Staged>>) -> R
             None => fs_err::remove_file(crate::project::real(&edit.path))?,
         }
         if let Some(text) = edit.after.as_ref().filter(|_| edit.path.ends_with("rules.json")) {
-            rules::keep_good_copy(site, &edit.path, text)?;
+            last_good::keep(site, &edit.path, text)?;
         }
+        preferences::note_written(site, &edit.path, edit.after.as_deref())?;
     }
     Ok(())
 }

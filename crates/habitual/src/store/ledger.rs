@@ -1,5 +1,7 @@
 //! A project's ledger of what was said. `remember:` has a file of its own, so that recall need not read the rest.
 
+use std::cell::OnceCell;
+
 use anyhow::Result;
 use camino::Utf8PathBuf;
 use habitual_core::engine::ledger::{Entry, Saying, Source};
@@ -19,12 +21,13 @@ pub struct Ledger<'a> {
     site: &'a Site,
     said: Log<'a, Entry>,
     remembered: Log<'a, Entry>,
+    thresholds: OnceCell<Thresholds>,
 }
 
 impl<'a> Ledger<'a> {
     pub fn of(site: &'a Site) -> Self {
         let log = |name| Log::new(site, site.project_store().join(name));
-        Self { site, said: log("said.jsonl"), remembered: log("remembered.jsonl") }
+        Self { site, said: log("said.jsonl"), remembered: log("remembered.jsonl"), thresholds: OnceCell::new() }
     }
 
     pub fn add(&self, sayings: Vec<Saying>) -> Result<()> {
@@ -63,7 +66,7 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn thresholds(&self) -> Thresholds {
-        Thresholds::default()
+        *self.thresholds.get_or_init(|| Thresholds::from(&super::preferences::digest::thresholds(self.site)))
     }
 
     /// The queue as far as the latest entries show it, and whether that is all of them.

@@ -1,12 +1,11 @@
 //! Loads the three rules files. When one is damaged, its last good copy stays in force.
 
-use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use habitual_core::event::text::{excerpt, hash};
 use habitual_core::rules::{Problem, Rule, RuleFile, RuleSet, Scope, faults};
 use serde::Serialize;
 
-use super::files::{self, Access};
+use super::{files, last_good};
 use crate::project::real;
 use crate::site::Site;
 
@@ -64,30 +63,12 @@ pub fn load_and_verify(site: &Site) -> Loaded {
 pub fn load_mentioning(site: &Site, wanted: &dyn Fn(&str) -> bool) -> Loaded {
     let (mut loaded, mut found) = (Loaded::default(), Vec::new());
     for (scope, path) in Scope::ALL.into_iter().filter_map(|scope| Some((scope, path(site, scope)?))) {
-        let mut read = |path: &Utf8Path| -> Result<Option<(RuleFile, String)>> {
-            let Some(text) = files::read_text(path)? else { return Ok(None) };
-            loaded.fingerprint = loaded.fingerprint.rotate_left(1) ^ hash(&text);
-            Ok(Some((RuleFile::parse(&text, wanted).with_context(|| path.to_string())?, text)))
-        };
-        let mut file = match read(&path) {
-            Ok(None) => continue,
-            Ok(Some((file, text))) => {
-                // Under the host's sandbox we can read but not write, and the next hook makes the copy.
-                keep_good_copy(site, &path, &text).ok();
-                file
-            }
-            Err(error) => {
-                let copy = read(&good_copy(site, &path)).ok().flatten().map(|(file, _)| file);
-                let effect =
-                    if copy.is_some() { "Its last good copy stays in force" } else { "Its rules are not in force" };
-                loaded.faults.push(Fault {
-                    scope,
-                    id: None,
-                    message: format!("{error:#}. {effect} until it is mended"),
-                });
-                copy.unwrap_or_default()
-            }
-        };
+        let (file, fault) = last_good::read(site, &path, "rules", |text| {
+            loaded.fingerprint = loaded.fingerprint.rotate_left(1) ^ hash(text);
+            Ok(RuleFile::parse(text, wanted)?)
+        });
+        loaded.faults.extend(fault.map(|message| Fault { scope, id: None, message }));
+        let Some(mut file) = file else { continue };
         if scope != Scope::Local && !file.off.is_empty() {
             let message = format!("{path}: `off` is ignored here; use `habitual rule off ID` in the project");
             loaded.faults.push(Fault { scope, id: None, message });
@@ -114,21 +95,4 @@ impl Fault {
             format!("rule {} in {}: {}", excerpt(&id, 64), path(site, scope).unwrap_or_default(), excerpt(&cause, 400));
         Self { scope, id: Some(id), message }
     }
-}
-
-fn good_copy(site: &Site, path: &Utf8Path) -> Utf8PathBuf {
-    site.store().join(format!("last-good/{:016x}.json", hash(path.as_str())))
-}
-
-/// The copy carries the file's time of change, so one look tells whether it is current.
-pub fn keep_good_copy(site: &Site, path: &Utf8Path, text: &str) -> Result<()> {
-    let (copy, modified) = (good_copy(site, path), path.metadata()?.modified()?);
-    if !copy
-        .metadata()
-        .is_ok_and(|found| found.len() == text.len() as u64 && found.modified().is_ok_and(|time| time == modified))
-    {
-        files::replace(&copy, text.as_bytes(), Access::Private)?;
-        files::open_to_append(&copy)?.set_modified(modified)?;
-    }
-    Ok(())
 }

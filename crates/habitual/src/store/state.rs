@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::slot::Slot;
 use crate::jobs::review::Review;
+use crate::jobs::suggestions::Offer;
 use crate::site::Site;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -29,6 +30,9 @@ pub struct SessionState {
     pub asking: Vec<(String, String)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub review: Option<Review>,
+    /// Suggestions that skills have made and not yet reported on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub offers: Vec<Offer>,
     #[serde(skip_serializing_if = "Struggle::is_idle")]
     pub struggle: Struggle,
     /// Hashes of the faults that the user has been told of, and of the observations that the model has.

@@ -6,12 +6,13 @@ use habitual_core::engine::change::Pause;
 use habitual_core::engine::ledger::Entry;
 use habitual_core::event::Time;
 use habitual_core::event::text::hash;
+use habitual_core::preferences::tree::Difference;
 use serde::{Deserialize, Serialize};
 
 use super::apply::{self, FileEdit, Plan};
 use super::ledger::Ledger;
 use super::lock::Lock;
-use super::{files, state};
+use super::{files, preferences, state};
 use crate::project::Project;
 use crate::site::Site;
 
@@ -35,6 +36,9 @@ struct SavedFile {
     before: Option<String>,
     /// The hash of what we wrote, to tell whether someone has changed the file since.
     after: Option<u64>,
+    /// For a file that goes on changing by itself: the values that this change made.
+    #[serde(default)]
+    values: Vec<Difference>,
 }
 
 pub fn folder(site: &Site) -> Utf8PathBuf {
@@ -46,6 +50,7 @@ pub fn back_up(site: &Site, plan: &Plan) -> Result<()> {
         path: edit.path.clone(),
         before: edit.before.clone(),
         after: edit.after.as_deref().map(text_hash),
+        values: preferences::changed_values(site, &edit.path, edit.before.as_deref(), edit.after.as_deref()),
     };
     let backup = Backup {
         at: site.now,
@@ -73,20 +78,28 @@ pub fn latest(site: &Site, force: bool) -> Result<Option<(Utf8PathBuf, Backup, V
             continue;
         }
         let mut edits = Vec::new();
-        for SavedFile { path: file, before, after } in &backup.files {
+        for SavedFile { path: file, before, after, values } in &backup.files {
             let current = files::read_text(file)?;
             if current.as_deref().map(text_hash) == before.as_deref().map(text_hash)
                 || (current.is_none() && !backup.root.exists())
             {
                 continue;
             }
-            if current.as_deref().map(text_hash) != *after && !force {
+            let has_changed = current.as_deref().map(text_hash) != *after;
+            let merged =
+                current.as_deref().filter(|_| has_changed).and_then(|text| preferences::take_back(text, values));
+            if has_changed && merged.is_none() && !force {
                 bail!(
                     "{file} has changed since \"{}\". `habitual undo --force` restores it anyway, and keeps a copy",
                     backup.summary.join("; ")
                 );
             }
-            edits.push(FileEdit { path: file.clone(), before: current, after: before.clone(), is_derived: false });
+            edits.push(FileEdit {
+                path: file.clone(),
+                before: current,
+                after: merged.or(before.clone()),
+                is_derived: false,
+            });
         }
         return Ok(Some((path, backup, edits)));
     }
@@ -110,6 +123,8 @@ pub fn undo(site: &Site, force: bool) -> Result<Vec<String>> {
         state.pauses.retain(|pause| !backup.paused.contains(pause));
         state.pauses.extend(backup.resumed.iter().cloned());
     })?;
+    preferences::inbox(site)
+        .rewrite(|records| records.retain(|it| it.feedback().is_none_or(|it| it.at != backup.at)))?;
     fs_err::remove_file(path)?;
     let refresh = Plan::refresh(&origin);
     apply::commit(site, &refresh.files, apply::stage(site, &refresh.files)?)?;

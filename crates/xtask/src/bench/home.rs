@@ -86,7 +86,7 @@ impl Home {
     }
 }
 
-fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     fs_err::create_dir_all(path.parent().context("a file has a folder")?)?;
     Ok(fs_err::write(path, contents)?)
 }

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::home::Home;
 use super::measure::{self, median};
 use super::payloads::{self, Call};
-use super::{Bench, prose, rules, transcripts};
+use super::{Bench, prefs, prose, rules, transcripts};
 
 const CANDIDATES: u64 = 10_000;
 const TURNS_PER_CONVERSATION: u32 = 10;
@@ -42,6 +42,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     ensure!(candidates > 0, "the scan stored no candidate");
     let rules = rules::two_hundred();
     full.keep_rules(&rules)?;
+    prefs::write_year(&full)?;
 
     let yardstick = ["/bin/true", "/usr/bin/true"].map(Path::new).into_iter().find(|path| path.exists());
     let yardstick = yardstick.context("this machine has no `true` program")?;
@@ -72,7 +73,10 @@ pub fn run(bench: &Bench) -> Result<()> {
         [name.to_string(), format!("{:.2} ms", unit * 1e3)].into_iter().chain(ratios).collect()
     });
     println!("Medians of {runs} interleaved runs, as multiples of {}.", yardstick.display());
-    println!("Full: {} checked rules, and {candidates} candidates listed of {CANDIDATES} scanned.\n", rules.len());
+    println!(
+        "Full: {} checked rules, a year of preferences, and {candidates} candidates listed of {CANDIDATES} scanned.\n",
+        rules.len()
+    );
     let headings = ["Hook", "true", "Empty", "Full", "Launcher, empty", "Launcher, full"];
     measure::print_table(&headings, &rows.collect::<Vec<_>>());
     Ok(())

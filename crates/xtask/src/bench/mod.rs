@@ -6,6 +6,7 @@ mod home;
 mod hooks;
 mod measure;
 mod payloads;
+mod prefs;
 mod prose;
 mod replay;
 mod rules;
@@ -21,7 +22,8 @@ use serde_json::Value;
 
 type Suite = fn(&Bench) -> Result<()>;
 
-const SUITES: &[(&str, Suite)] = &[("hooks", hooks::run), ("scan", scan::run), ("replay", replay::run)];
+const SUITES: &[(&str, Suite)] =
+    &[("hooks", hooks::run), ("prefs", prefs::run), ("scan", scan::run), ("replay", replay::run)];
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,5 +1,7 @@
 //! Works out all that some changes would do, without writing anything.
 
+mod preferences;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,8 +11,9 @@ use habitual_core::engine::block;
 use habitual_core::engine::change::{Change, Pause};
 use habitual_core::engine::instructions::{rewrite, statements};
 use habitual_core::engine::ledger::{Entry, Fate, Settlement};
-use habitual_core::engine::queue::{Candidate, Queue};
+use habitual_core::engine::queue::{Candidate, Queue, Status};
 use habitual_core::event::text::{counted, excerpt};
+use habitual_core::preferences::record::{Feedback, Record};
 use habitual_core::rules::{Rule, RuleDocument, RuleFile, Scope, faults_before_saving};
 use habitual_core::signals::{Relation, Stance};
 
@@ -29,6 +32,8 @@ pub struct Plan {
     pub is_destructive: bool,
     pub files: Vec<FileEdit>,
     pub decisions: Vec<Entry>,
+    /// What keeping and dropping candidates says of the thresholds.
+    pub feedback: Vec<Record>,
     pub activity: Vec<Activity>,
     pub said: BTreeMap<String, usize>,
     pub paused: Vec<Pause>,
@@ -133,6 +138,8 @@ impl Planner<'_> {
             Change::Sync { overwrite } => return self.sync(*overwrite),
             Change::ResetHabits => self.reset_habits()?,
             Change::ShareScope { name } => self.share_scope(name.as_deref())?,
+            Change::KeepElsewhere { project, rule } => self.keep_elsewhere(project, rule)?,
+            Change::Preferences(edit) => return self.preferences(edit),
             Change::Setting { key, value } => {
                 self.set(key, value)?;
                 format!("Set {key} to {value}")
@@ -225,6 +232,9 @@ impl Planner<'_> {
         let (settled, rest): (Vec<_>, Vec<_>) =
             queue.all.drain(..).partition(|candidate| candidate.is_open() && chosen(candidate));
         queue.all = rest;
+        let judged = settled.iter().filter(|candidate| candidate.status == Status::Queue && outcome != Fate::Cleared);
+        let feedback = judged.map(|it| Feedback::on_candidate(it.confidence, outcome == Fate::Kept, self.site.now));
+        self.plan.feedback.extend(feedback.map(Record::Feedback));
         let wordings: BTreeSet<_> = settled.iter().flat_map(Candidate::wordings).collect();
         if !wordings.is_empty() {
             let wordings = wordings.into_iter().collect();
