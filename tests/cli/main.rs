@@ -4,6 +4,7 @@
 mod capture;
 mod conditions;
 mod enforce;
+mod faults;
 mod friction;
 mod guard;
 mod habits;

@@ -156,6 +156,8 @@ pub enum Command {
         #[arg(long, value_name = "OLD_FOLDER")]
         relink: Option<Utf8PathBuf>,
     },
+    /// Print completions for your shell
+    Completions { shell: clap_complete::Shell },
     /// Answer one Claude Code hook payload from standard input
     Hook,
 }
@@ -276,6 +278,7 @@ impl Command {
             Command::Queue { .. }
                 | Command::Review { .. }
                 | Command::Statusline
+                | Command::Completions { .. }
                 | Command::Pack { command: None | Some(super::pack::Command::List) }
                 | Command::Report { html: None | Some(None) }
                 | Command::Brief { budget: None }

@@ -25,8 +25,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use args::{Cli, Command};
-use clap::Parser;
 use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 use console::{Console, Output, Presence};
 use habitual_core::event::text::printable;
 pub use prefs::reported;
@@ -79,6 +79,7 @@ fn execute(console: &Console, command: Command) -> Result<Output> {
         }
         Command::Habits { command } => habits::run(console, command.unwrap_or_default()),
         Command::Pack { command } => pack::run(console, command.unwrap_or_default()),
+        Command::Completions { shell } => completions(shell),
         Command::Statusline => statusline::run(console),
         Command::Customize(edits) => customize::run(console, edits),
         Command::Report { html } => report::run(console, html),
@@ -91,6 +92,13 @@ fn execute(console: &Console, command: Command) -> Result<Output> {
     output.text =
         output.warnings.iter().fold(output.text.trim_end().into(), |text, warning| format!("{text}\n! {warning}"));
     Ok(output)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Output> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "habitual", &mut script);
+    let script = String::from_utf8(script)?;
+    Ok(Output::new(&script, &script))
 }
 
 /// Whether running `habitual` with these arguments could change anything. What does not parse might, once expanded.

@@ -78,6 +78,13 @@ impl Home {
         self.config.join("habitual")
     }
 
+    pub fn empty_store(&self) -> Result<()> {
+        if self.store().exists() {
+            fs_err::remove_dir_all(self.store())?;
+        }
+        Ok(())
+    }
+
     pub fn keep_rules(&self, rules: &[Value]) -> Result<()> {
         write(&self.store().join("rules.json"), format!("{:#}", json!({"version": 1, "rules": rules})))?;
         let loaded = self.list(&["rule", "list"])?.len();

@@ -2,6 +2,8 @@
 //!
 //! To add a suite, give it a file with a `run` function and a line in [`SUITES`].
 
+mod commands;
+mod habits;
 mod home;
 mod hooks;
 mod measure;
@@ -22,8 +24,14 @@ use serde_json::Value;
 
 type Suite = fn(&Bench) -> Result<()>;
 
-const SUITES: &[(&str, Suite)] =
-    &[("hooks", hooks::run), ("prefs", prefs::run), ("scan", scan::run), ("replay", replay::run)];
+const SUITES: &[(&str, Suite)] = &[
+    ("hooks", hooks::run),
+    ("prefs", prefs::run),
+    ("scan", scan::run),
+    ("replay", replay::run),
+    ("habits", habits::run),
+    ("commands", commands::run),
+];
 
 #[derive(clap::Args)]
 pub struct Args {

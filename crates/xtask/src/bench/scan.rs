@@ -18,9 +18,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         let (mut parses, mut first_scans, mut second_scans) = (Vec::new(), Vec::new(), Vec::new());
         for _ in 0..bench.runs.unwrap_or(5) {
             parses.push(parse_in_python(&home, &history)?);
-            if home.store().exists() {
-                fs_err::remove_dir_all(home.store())?;
-            }
+            home.empty_store()?;
             first_scans.push(measure::run(home.habitual().arg("scan"))?);
             let count = times_counted(&home)?;
             second_scans.push(measure::run(home.habitual().arg("scan"))?);
