@@ -1,6 +1,6 @@
 //! Seeded mutation of valid inputs. No reader may panic, and none may touch what is not its own.
 //!
-//! `FUZZ_ROUNDS=200000 cargo test --profile xtask -p habitual-core --test fuzz` runs for longer.
+//! `FUZZ_ROUNDS=200000 cargo test --release -p habitual-core --test fuzz` runs for longer.
 
 use habitual_core::engine::instructions::{InstructionFile, rewrite};
 use habitual_core::engine::proposal::Proposal;

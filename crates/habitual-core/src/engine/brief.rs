@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::block::rule_line;
 use super::contradictions::Contradiction;
-use super::instructions::{Said, comparable};
+use super::instructions::Said;
 use super::observations::{FACTS_BUDGET, FACTS_HEADING};
 use crate::event::text::{counted, host_length, one_line};
 use crate::rules::{RuleSet, Scoped};
@@ -115,7 +115,7 @@ impl Brief {
                 _ if held_back.is_some() => held_back.as_deref().unwrap_or_default(),
                 _ if is_loaded => "an instruction file already says it",
                 _ if !rule.paths.is_empty() => "recalled when one of its files is touched",
-                _ if !texts.insert(comparable(&line)) => "another rule says the same",
+                _ if !texts.insert(line.to_lowercase()) => "another rule says the same",
                 _ => {
                     told.push(Item { rule: Some(rule.id.clone()), line });
                     continue;

@@ -4,6 +4,9 @@ use std::fmt::Display;
 
 /// `text` as one line that a terminal shows as it is: no control codes, and nothing that reorders or hides letters.
 pub fn one_line(text: &str) -> String {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) && !text.contains("  ") {
+        return text.trim().into();
+    }
     let mut line = String::with_capacity(text.len());
     for word in text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()) {
         if !line.is_empty() {

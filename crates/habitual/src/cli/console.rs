@@ -93,14 +93,11 @@ impl<'a> Console<'a> {
 
     pub fn diff(&self, edits: &[FileEdit]) -> String {
         let diff = |FileEdit { path, before, after, .. }: &FileEdit| {
-            let (name, diff) = (
-                self.site.shorten(path),
-                similar::TextDiff::from_lines(
-                    before.as_deref().unwrap_or_default(),
-                    after.as_deref().unwrap_or_default(),
-                ),
-            );
-            diff.unified_diff().context_radius(1).header(&name, &name).to_string()
+            let (name, mut options) = (self.site.shorten(path), diffy::DiffOptions::new());
+            options.set_context_len(1).set_original_filename(name.clone()).set_modified_filename(name);
+            options
+                .create_patch(before.as_deref().unwrap_or_default(), after.as_deref().unwrap_or_default())
+                .to_string()
         };
         edits.iter().map(diff).collect()
     }

@@ -53,7 +53,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     for line in COMMANDS {
         let mut seconds = [const { Vec::new() }; 4];
         for _ in 0..runs {
-            seconds[0].push(measure::run(&mut homes[0].command("true"))?.seconds);
+            seconds[0].push(measure::run(&mut homes[0].command(super::yardstick()?))?.seconds);
             for (home, seconds) in homes.iter().zip(&mut seconds[1..]) {
                 seconds.push(time(home, line)?);
             }

@@ -42,10 +42,13 @@ pub fn run(bench: &Bench) -> Result<()> {
     ensure!(candidates > 0, "the scan stored no candidate");
     let rules = rules::two_hundred();
     full.keep_rules(&rules)?;
+    let packed = Home::create(bench)?;
+    for pack in packed.list(&["pack", "list"])? {
+        measure::run(packed.habitual().args(["pack", "enable", pack["name"].as_str().context("a pack has a name")?]))?;
+    }
     prefs::write_year(&full)?;
 
-    let yardstick = ["/bin/true", "/usr/bin/true"].map(Path::new).into_iter().find(|path| path.exists());
-    let yardstick = yardstick.context("this machine has no `true` program")?;
+    let yardstick = super::yardstick()?;
     let mut lanes = [
         Lane::new(&empty, Program::Yardstick(yardstick), false),
         Lane::new(&empty, Program::Binary, false),
@@ -79,6 +82,20 @@ pub fn run(bench: &Bench) -> Result<()> {
     );
     let headings = ["Hook", "true", "Empty", "Full", "Launcher, empty", "Launcher, full"];
     measure::print_table(&headings, &rows.collect::<Vec<_>>());
+
+    let mut seconds = [Vec::new(), Vec::new()];
+    for _ in 0..runs {
+        let turn = payloads::turn(&packed, &mut rng, "packs");
+        let unconcerned =
+            turn.iter().find(|call| call.name.contains("no rule concerned")).context("a turn has such a call")?;
+        for (mut command, seconds) in [packed.command(yardstick), packed.habitual()].into_iter().zip(&mut seconds) {
+            let run = measure::run_with_input(command.arg("hook"), &unconcerned.payload.to_string())?;
+            ensure!(run.stdout.is_empty(), "a pack spoke up: {}", run.stdout);
+            seconds.push(run.seconds);
+        }
+    }
+    let [unit, ours] = seconds.map(median);
+    println!("\nWith every pack on, a call that none concerns: {:.1}x.", ours / unit);
     Ok(())
 }
 

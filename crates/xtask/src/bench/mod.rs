@@ -75,6 +75,15 @@ fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask is two folders down")
 }
 
+/// By its full path, since a search of PATH would flatter us.
+fn yardstick() -> Result<&'static Path> {
+    ["/bin/true", "/usr/bin/true"]
+        .map(Path::new)
+        .into_iter()
+        .find(|path| path.exists())
+        .context("this machine has no `true` program")
+}
+
 fn build() -> Result<PathBuf> {
     let output = Command::new(env!("CARGO"))
         .args(["build", "--release", "--package", "habitual", "--message-format", "json-render-diagnostics"])

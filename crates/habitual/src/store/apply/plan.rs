@@ -126,6 +126,7 @@ impl Planner<'_> {
                 format!("Resume {id}")
             }
             Change::Settle { ids, outcome } => {
+                let ids: BTreeSet<_> = ids.iter().collect();
                 let settled = self.settle(|candidate| ids.contains(&candidate.id), *outcome, None)?.len();
                 self.plan.is_destructive |= settled > 0 && *outcome != Fate::Kept;
                 format!(
