@@ -13,7 +13,7 @@ use crate::site::Site;
 
 const USUAL_SIZE: u64 = 4 << 10;
 /// At this length the older values are dropped.
-const MAX_LENGTH: u64 = 128 << 10;
+const MAX_LENGTH: u64 = 32 << 10;
 
 pub struct Slot<'a, T>(Log<'a, T>);
 
@@ -42,7 +42,10 @@ impl<'a, T: Serialize + DeserializeOwned + Default + Clone + PartialEq> Slot<'a,
             value = current;
             result = change(&mut value);
         }
-        if self.0.append(&[value])? > MAX_LENGTH {
+        let before = self.0.length();
+        let after = self.0.append(&[value])?;
+        // A large value must not bring a rewrite with every change.
+        if after > MAX_LENGTH.max(after.saturating_sub(before) * 20) {
             self.0.rewrite(|values| drop(values.drain(..values.len().saturating_sub(1))))?;
         }
         Ok(result)

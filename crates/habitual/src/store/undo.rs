@@ -17,6 +17,9 @@ use crate::project::Project;
 use crate::site::Site;
 
 const MAX_BACKUPS: usize = 100;
+/// Backups of large files go sooner, but never the latest few.
+const MAX_BYTES: u64 = 3 << 20;
+const MIN_BACKUPS: usize = 10;
 
 #[derive(Serialize, Deserialize)]
 pub struct Backup {
@@ -64,7 +67,17 @@ pub fn back_up(site: &Site, plan: &Plan) -> Result<()> {
     };
     // Named by the time under the lock, which is the order in which changes were made.
     files::write_json(&folder(site).join(format!("{}.json", chrono::Utc::now().format("%Y%m%dT%H%M%S%9f"))), &backup)?;
-    Ok(paths(site).iter().rev().skip(MAX_BACKUPS).try_for_each(fs_err::remove_file)?)
+    let mut bytes = 0;
+    let is_too_old = |(newer, path): &(usize, Utf8PathBuf)| {
+        bytes += path.metadata().map_or(0, |found| found.len());
+        *newer >= MAX_BACKUPS || (*newer >= MIN_BACKUPS && bytes > MAX_BYTES)
+    };
+    Ok(paths(site)
+        .into_iter()
+        .rev()
+        .enumerate()
+        .filter(is_too_old)
+        .try_for_each(|(_, path)| fs_err::remove_file(path))?)
 }
 
 /// The latest change that shows in this project, with the edits that take it back.

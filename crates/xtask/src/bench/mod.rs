@@ -14,6 +14,7 @@ mod replay;
 mod rules;
 mod scan;
 mod transcripts;
+mod year;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -31,11 +32,12 @@ const SUITES: &[(&str, Suite)] = &[
     ("replay", replay::run),
     ("habits", habits::run),
     ("commands", commands::run),
+    ("year", year::run),
 ];
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The suites to run [default: all]
+    /// The suites to run [default: all but year, which takes minutes]
     #[arg(value_parser = PossibleValuesParser::new(SUITES.iter().map(|(name, _)| name)))]
     suites: Vec<String>,
     /// Also scan 2 GB of transcripts, which needs that much room in the temporary folder
@@ -63,7 +65,7 @@ pub fn run(args: Args) -> Result<()> {
     };
     let bench = Bench { binary, large: args.large, runs: args.runs };
     for (name, suite) in SUITES {
-        if args.suites.is_empty() || args.suites.iter().any(|wanted| wanted == name) {
+        if (args.suites.is_empty() && *name != "year") || args.suites.iter().any(|wanted| wanted == name) {
             println!("\n## {name}\n");
             suite(&bench).with_context(|| format!("in the {name} benchmark"))?;
         }
