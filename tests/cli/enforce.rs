@@ -264,15 +264,3 @@ fn try_judges_a_command_and_replays_a_rule() {
     assert_eq!(count(json!({"command": {"program": "git", "subcommand": "commit"}, "unless": {"asked": "commit"}})), 1);
     assert_eq!(count(json!({"finish": {}, "unless": {"done": {"command": {"program": "make"}}}})), 1);
 }
-
-#[test]
-fn the_worked_examples_of_the_skill_and_the_manual_are_sound() {
-    let user = User::default();
-    for page in ["skills/habitual/references/checks.md", "docs/rules.md"] {
-        let text = fs_err::read_to_string(scratch::repository().join(page)).unwrap();
-        text.split("```json\n")
-            .skip(1)
-            .for_each(|block| _ = user.run(&["rule", "add", "--yes", block.split("```").next().unwrap()]));
-    }
-    assert!(user.rules().len() >= 9);
-}

@@ -8,6 +8,7 @@ mod faults;
 mod friction;
 mod guard;
 mod habits;
+mod manual;
 mod packs;
 mod prefs;
 mod recall;

@@ -250,6 +250,11 @@ impl Candidate {
         matches!(self.status, Status::Queue | Status::Shortlist)
     }
 
+    /// The part of its text that carries the preference.
+    pub fn focus(&self) -> &str {
+        self.sayings.iter().find(|saying| saying.text == self.text).map_or(&self.text, Saying::focus)
+    }
+
     /// The rule that it was kept as.
     pub fn kept_as(&self) -> Option<&str> {
         self.kept_as.as_deref()

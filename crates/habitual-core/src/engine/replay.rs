@@ -146,7 +146,9 @@ impl Tally {
             ""
         };
         match self.fired {
-            _ if self.calls + self.turns == 0 => "There is no history to replay it on yet.".into(),
+            _ if self.calls == 0 && (self.turns == 0 || !judges_replies) => {
+                "There is no history to replay it on yet.".into()
+            }
             0 => format!("It would not have fired in {past}.{caveat}"),
             fired => format!("It would have fired {} in {past}.", counted(fired, "time")),
         }

@@ -143,15 +143,9 @@ fn save(console: &Console) -> Result<Output> {
         ))?;
     }
     let keep = |candidate: &&habitual_core::engine::queue::Candidate| {
-        let mut rule = Rule::from_text(
-            candidate
-                .sayings
-                .iter()
-                .find(|saying| saying.text == candidate.text)
-                .map_or(&candidate.text, |saying| saying.focus()),
-        );
+        let mut rule = Rule::from_text(candidate.focus());
         if rules.with_id(&rule.id).next().is_some()
-            || ready.iter().any(|other| other.id < candidate.id && Rule::from_text(&other.text).id == rule.id)
+            || ready.iter().any(|other| other.id < candidate.id && Rule::from_text(other.focus()).id == rule.id)
         {
             rule.id = format!("habit-{}", candidate.id);
         }

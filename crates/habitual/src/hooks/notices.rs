@@ -44,7 +44,7 @@ impl Hook<'_> {
                     && candidate.sayings.contains(saying)
             });
             Ok(repeated.map(|candidate| {
-                let words = excerpt(&candidate.text, 40);
+                let words = excerpt(candidate.focus(), 40);
                 let line = match candidate.kept_as() {
                     Some(rule) => {
                         format!("you had to repeat the rule {rule}. /reflect can make it stronger.")
