@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 
 use fastrand::Rng;
-use habitual_core::event::redact::{has_secret, redact};
+use habitual_core::event::redact::{first_credential, has_secret, redact};
 
 /// Each secret stands in `«…»`. So that scanners leave this repository alone, `|` splits a known prefix and `<R20>` is
 /// twenty random characters: `R` for letters and digits, `H` hexadecimal, `U` capitals, `D` digits.
 const SECRETS: &str = include_str!("redact/secrets.txt");
 const HARMLESS: &str = include_str!("redact/harmless.txt");
+/// Written like `SECRETS`. A row without `«` holds no real credential.
+const CREDENTIALS: &str = include_str!("redact/credentials.txt");
 
 /// A row's text, and what it should become.
 fn assemble(row: &str, random: &mut Rng) -> (String, String) {
@@ -74,4 +76,16 @@ fn a_secret_is_found_at_the_end_of_a_large_text() {
     let filler = "the password is wrong at 9fceb02d0ae598e95dc9 ".repeat(10_000);
     let (text, clean) = assemble("«gh|p_<R36>» --token «<R250><R250>»", &mut Rng::with_seed(1));
     assert!(redact(&(filler.clone() + &text)) == filler + &clean);
+}
+
+#[test]
+fn only_real_credentials_are_pointed_at() {
+    let mut wrong = Vec::new();
+    for row in CREDENTIALS.lines() {
+        let samples = (0..20).map(|seed| assemble(row, &mut Rng::with_seed(seed)));
+        let missed = samples.filter(|(text, clean)| first_credential(text) != clean.find("[redacted]"));
+        wrong.extend(missed.take(1).map(|(text, _)| text));
+    }
+    wrong.extend(HARMLESS.lines().filter(|row| first_credential(row).is_some()).map(str::to_owned));
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }

@@ -1,9 +1,10 @@
 //! Takes secrets out of text before it is stored or shown.
 //!
 //! `formats` finds the secrets that can be told by their shape, and `context` those that only the words around them
-//! give away.
+//! give away. `credible` picks from both the ones that are likely real.
 
 mod context;
+mod credible;
 mod formats;
 mod values;
 
@@ -30,6 +31,14 @@ pub fn redact(text: &str) -> Cow<'_, str> {
 /// Whether [`redact`] would change the text.
 pub fn has_secret(text: &str) -> bool {
     !secrets(text).is_empty()
+}
+
+/// The byte offset of the first thing that is very likely a real credential. Unlike [`has_secret`], this passes
+/// examples, well-known defaults and code, so it may stop a user's work.
+pub fn first_credential(text: &str) -> Option<usize> {
+    let named = context::secrets(text).into_iter().filter(|secret| credible::by_name(text, secret));
+    let shaped = formats::secrets(text).into_iter().filter(|secret| credible::by_shape(text, secret));
+    named.chain(shaped).map(|secret| secret.start).min()
 }
 
 fn secrets(text: &str) -> Vec<Range<usize>> {

@@ -121,7 +121,7 @@ fn is_ordinary(word: &str) -> bool {
 }
 
 /// Letters with digits, or a run of digits, or random letters.
-fn looks_made_up(value: &str) -> bool {
+pub fn looks_made_up(value: &str) -> bool {
     let digits = value.bytes().filter(u8::is_ascii_digit).count();
     let is_measure = value.starts_with(|c: char| c.is_ascii_digit()) && digits < 5 && value.contains('-');
     let is_version =
