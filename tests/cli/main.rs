@@ -16,6 +16,7 @@ mod report;
 mod review;
 mod rules;
 mod scan;
+mod share;
 mod sources;
 mod store;
 pub mod support;

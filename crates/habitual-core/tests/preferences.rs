@@ -40,6 +40,11 @@ fn steps_keep_to_their_limits() {
     assert!(decide(user, 94.0, "r", day(2))[1] > 85.0);
     assert_eq!(decide(&mut json!({}), 100.0, mostly, day(1))[0], 98.0);
     assert_eq!(decide(&mut json!({"confidenceThresholds": {"autoApply": 99}}), 100.0, mostly, day(1))[0], 99.0);
+    let trusting = &mut json!({});
+    assert_eq!(
+        (1..9).map(|number| decide(trusting, 99.0, &"a".repeat(40), day(number))[0]).fold(None, |_, last| Some(last)),
+        Some(85.0)
+    );
     let low = &mut json!({"confidenceThresholds": {"showAsOptional": 31, "hideBelow": 10}});
     assert_eq!(decide(low, 40.0, &"a".repeat(60), day(1))[2], 30.0);
 }

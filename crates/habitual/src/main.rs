@@ -7,6 +7,7 @@ mod git;
 mod hooks;
 mod host;
 mod jobs;
+mod net;
 mod project;
 mod site;
 mod store;

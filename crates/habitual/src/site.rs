@@ -13,6 +13,8 @@ pub struct Site {
     pub project: Project,
     /// Where the conversation was started, which decides the instruction files that the host loads.
     pub launch: Utf8PathBuf,
+    /// The folder that the command was run or typed in. A hook's own is of no use.
+    pub cwd: Utf8PathBuf,
     /// The repository that the agent has moved into, if it is not the project's. Its rules hold there too.
     pub visiting: Option<Project>,
     pub now: Time,
@@ -26,6 +28,7 @@ impl Site {
             config: env::config()?,
             project: here.clone(),
             launch: cwd.into(),
+            cwd: cwd.into(),
             visiting: None,
             now: chrono::Utc::now(),
         };
@@ -40,7 +43,14 @@ impl Site {
     }
 
     pub fn in_project(&self, project: Project) -> Self {
-        Self { config: self.config.clone(), launch: project.root.clone(), project, visiting: None, now: self.now }
+        Self {
+            config: self.config.clone(),
+            launch: project.root.clone(),
+            cwd: project.root.clone(),
+            project,
+            visiting: None,
+            now: self.now,
+        }
     }
 
     pub fn days_ago(&self, days: u32) -> Time {
@@ -54,6 +64,12 @@ impl Site {
 
     pub fn project_store(&self) -> Utf8PathBuf {
         self.store().join("projects").join(self.project.key())
+    }
+
+    /// A path as the user typed it. In a slash command no shell has expanded its `~`.
+    pub fn absolute(&self, given: &str) -> Utf8PathBuf {
+        let from_home = given.strip_prefix("~/").zip(env::home()).map(|(rest, home)| home.join(rest));
+        habitual_core::rules::normalize(&from_home.unwrap_or_else(|| self.cwd.join(given)))
     }
 
     /// A path as people would write it from here.

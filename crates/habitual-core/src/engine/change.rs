@@ -76,6 +76,7 @@ pub enum Change {
         rule: Rule,
     },
     Preferences(crate::preferences::edit::Edit),
+    Import(Box<super::bundle::Bundle>),
     /// Sets one key of our own settings.
     Setting {
         key: String,

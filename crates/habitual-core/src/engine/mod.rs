@@ -3,6 +3,7 @@
 pub mod activity;
 pub mod block;
 pub mod brief;
+pub mod bundle;
 pub mod capture;
 pub mod change;
 pub mod contradictions;

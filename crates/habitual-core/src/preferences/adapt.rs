@@ -15,6 +15,8 @@ pub const BANDS: &str = "confidenceBandStats";
 pub const USER_SET: &str = "user-set";
 const RANGE: (f64, f64) = (30.0, 98.0);
 const MOST_A_DAY: f64 = 10.0;
+/// Lucky runs add up, so acting unasked never drifts further than this below what the user chose.
+const MOST_DRIFT: f64 = 10.0;
 const SMALL_STEP: f64 = 2.0;
 const MAJOR_STEP: f64 = 5.0;
 const DAY: TimeDelta = TimeDelta::hours(24);
@@ -71,7 +73,9 @@ fn limited(user: &Value, threshold: Threshold, step: f64, at: Time) -> Option<f6
     let longest = if moves.iter().any(|size| *size >= MAJOR_STEP) { SMALL_STEP } else { MAJOR_STEP };
     let room = (MOST_A_DAY - moves.iter().sum::<f64>()).clamp(0.0, longest);
     let current = thresholds[threshold];
-    let value = thresholds.fit(threshold, (current + step.clamp(-room, room)).clamp(RANGE.0, RANGE.1));
+    let chosen = user[SECTION][threshold.name()]["original"].as_f64().unwrap_or(current);
+    let least = if threshold == Threshold::AutoApply { (chosen - MOST_DRIFT).clamp(RANGE.0, RANGE.1) } else { RANGE.0 };
+    let value = thresholds.fit(threshold, (current + step.clamp(-room, room)).clamp(least, RANGE.1));
     ((value - current) * step > 0.0 && (value - current).abs() <= room).then_some(value)
 }
 

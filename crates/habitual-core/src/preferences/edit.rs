@@ -7,13 +7,15 @@ use serde_json::{Value, json};
 use super::reset::Reset;
 use super::thresholds::{self, Threshold, Thresholds};
 use super::tree::{self, Path, show};
-use super::{Error, Preferences, Result, adapt, effective, files, invalid, learn, registry, settings, tuning};
+use super::{Error, Preferences, Result, adapt, catalog, effective, files, invalid, learn, registry, settings, tuning};
 use crate::event::Time;
 use crate::event::redact::redact;
-use crate::event::text::excerpt;
+use crate::event::text::{counted, excerpt, short_hash};
 
 /// The keys that the user set themselves. Such a value reaches the model even where it equals the default.
 pub const STATED: &str = "statedPreferences";
+pub const IMPORTS: [&str; 2] = ["importExport", "importHistory"];
+pub const EXPORTS: [&str; 2] = ["importExport", "exportHistory"];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,6 +32,14 @@ pub enum Edit {
     DeleteProjectFile,
     DeleteUserFile,
     Register(registry::Registration),
+    /// Writes a sealed export or template.
+    Export {
+        path: Utf8PathBuf,
+        file: Value,
+    },
+    BackUp,
+    /// Puts back the files of the backup at this path.
+    Restore(Utf8PathBuf),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -50,6 +60,17 @@ pub enum UserEdit {
     /// Back to the values that the user last chose.
     Revert(Vec<Threshold>),
     Answer(tuning::Answer),
+    AddSource {
+        name: String,
+        location: String,
+        templates: usize,
+    },
+    RemoveSource {
+        name: String,
+        location: String,
+    },
+    /// Of imports and exports.
+    ClearHistory,
 }
 
 impl UserEdit {
@@ -78,6 +99,27 @@ impl UserEdit {
                 Ok(if lines.is_empty() { vec!["Cancel the previewed adjustments".into()] } else { lines })
             }
             UserEdit::Answer(answer) => Ok(vec![answer.record(user, now)]),
+            UserEdit::AddSource { name, location, templates } => {
+                let sources = tree::list(user, &catalog::SOURCES);
+                let source = json!({
+                    "id": short_hash(location), "name": name, "catalogUrl": location, "addedAt": tree::stamp(now),
+                    "templateCount": templates,
+                });
+                sources.extend(sources.iter().all(|known| known["catalogUrl"] != *location).then_some(source));
+                Ok(vec![format!("Add the catalog {name}, with {}: {location}", counted(*templates, "template"))])
+            }
+            UserEdit::RemoveSource { name, location } => {
+                tree::list(user, &catalog::SOURCES).retain(|known| known["catalogUrl"] != *location);
+                Ok(vec![format!("Remove the catalog {name}. What you applied from it stays")])
+            }
+            UserEdit::ClearHistory => {
+                for list in [IMPORTS, EXPORTS] {
+                    if tree::get(user, &list).is_array() {
+                        tree::list(user, &list).clear();
+                    }
+                }
+                Ok(vec!["Clear the history of imports and exports".into()])
+            }
         }
     }
 }

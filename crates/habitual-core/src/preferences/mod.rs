@@ -4,24 +4,29 @@
 
 pub mod across;
 pub mod adapt;
+pub mod catalog;
 pub mod decide;
 pub mod edit;
 mod effective;
+pub mod envelope;
 pub mod files;
 pub mod learn;
+pub mod merge;
+pub mod parameters;
 pub mod record;
 pub mod registry;
 pub mod reset;
 pub mod sentences;
 pub mod settings;
 pub mod signal;
+pub mod template;
 pub mod text;
 pub mod thresholds;
 pub mod tree;
 pub mod tuning;
 pub mod usage;
 
-pub use effective::{Preferences, Source};
+pub use effective::{OVERRIDABLE, Preferences, Source};
 
 /// Why something was refused.
 #[derive(Debug, Clone, PartialEq)]

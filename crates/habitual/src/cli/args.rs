@@ -113,6 +113,10 @@ pub enum Command {
         #[command(subcommand)]
         command: Option<PrefsCommand>,
     },
+    /// Write your rules, preferences and habits to one file
+    Export(super::share::ExportArgs),
+    /// Merge an export or a template, or switch over from another tool
+    Import(super::share::ImportArgs),
     /// Take back the latest change
     Undo {
         /// Even if a file has changed since

@@ -54,7 +54,8 @@ impl<'a> Console<'a> {
         let is_applied = !plan.is_empty() && !self.options.dry_run;
         if is_applied {
             if plan.is_destructive {
-                self.confirm(&format!("{}\n{}", plan.summary.join("\n"), self.diff(&plan.files)))?;
+                let warnings: String = plan.warnings.iter().map(|warning| format!("! {warning}\n")).collect();
+                self.confirm(&format!("{}\n{warnings}{}", plan.summary.join("\n"), self.details(&plan)))?;
             }
             plan = apply(self.site, changes)?;
         } else {
@@ -63,7 +64,7 @@ impl<'a> Console<'a> {
         let text = match () {
             _ if plan.is_empty() => "Nothing to change.".into(),
             _ if self.options.dry_run => {
-                format!("{}\n{}Dry run: nothing was changed.", plan.summary.join("\n"), self.diff(&plan.files))
+                format!("{}\n{}Dry run: nothing was changed.", plan.summary.join("\n"), self.details(&plan))
             }
             _ => format!("{}\n{}", joined(plan.summary.iter().map(|line| format!("✓ {line}")), "\n"), self.undo_hint()),
         };
@@ -89,6 +90,10 @@ impl<'a> Console<'a> {
             }
         }
         Ok(())
+    }
+
+    fn details(&self, plan: &Plan) -> String {
+        if plan.is_itemised { String::new() } else { self.diff(&plan.files) }
     }
 
     pub fn diff(&self, edits: &[FileEdit]) -> String {

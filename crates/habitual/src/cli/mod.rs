@@ -15,6 +15,7 @@ mod rehearse;
 mod report;
 mod rule;
 mod scan;
+mod share;
 mod statusline;
 mod sync;
 mod typed;
@@ -84,6 +85,8 @@ fn execute(console: &Console, command: Command) -> Result<Output> {
         Command::Customize(edits) => customize::run(console, edits),
         Command::Report { html } => report::run(console, html),
         Command::Prefs { command } => prefs::run(console, command),
+        Command::Export(args) => share::export(console, args),
+        Command::Import(args) => share::import(console, args),
         Command::Undo { force } => undo::run(console, force),
         Command::Forget { text, all_projects, .. } => capture::forget(console, text.as_deref(), all_projects),
         Command::Capture { state, all_projects } => capture::switch(console, state, all_projects),

@@ -1,10 +1,13 @@
 //! `prefs`, which is also `/preferences`.
 
 mod args;
+mod backups;
+mod catalogs;
 mod projects;
 mod protocol;
 mod settings;
 mod summary;
+mod templates;
 mod thresholds;
 mod tuning;
 mod typed;
@@ -27,7 +30,8 @@ struct Prefs<'a> {
 }
 
 pub fn run(console: &Console, command: Option<PrefsCommand>) -> Result<Output> {
-    if command.as_ref().is_some_and(PrefsCommand::changes_something) && !console.options.dry_run {
+    // A reset may be of something that only the inbox knows yet.
+    if matches!(command, Some(PrefsCommand::Reset(_))) && !console.options.dry_run {
         preferences::settle(console.site, preferences::Fold::All)?;
     }
     let loaded = preferences::load(console.site);
@@ -53,6 +57,15 @@ pub fn run(console: &Console, command: Option<PrefsCommand>) -> Result<Output> {
         PrefsCommand::Project { command } => prefs.project(command),
         PrefsCommand::Tune { command } => prefs.tune(command),
         PrefsCommand::Projects { command } => prefs.projects(command),
+        PrefsCommand::Template { command } => prefs.template(command.unwrap_or(templates::TemplateCommand::List)),
+        PrefsCommand::Catalog { command } => prefs.catalog(command.unwrap_or(catalogs::CatalogCommand::List)),
+        PrefsCommand::Export(args) => super::share::export(console, args),
+        PrefsCommand::Import(args) => super::share::import(console, args),
+        PrefsCommand::Diff { file } => prefs.diff(&file),
+        PrefsCommand::Backup { list: true } => Ok(prefs.backups()),
+        PrefsCommand::Backup { .. } => prefs.change([Edit::BackUp]),
+        PrefsCommand::Restore { which } => prefs.restore(&which),
+        PrefsCommand::History { clear } => prefs.history(clear),
     }?;
     output.warnings.extend(warnings);
     Ok(output)

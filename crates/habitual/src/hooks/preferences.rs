@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use habitual_core::engine::brief::{as_context, wrap};
-use habitual_core::event::text::{counted, excerpt, joined, short_hash};
+use habitual_core::event::text::{counted, excerpt, hash, joined, short_hash};
 use habitual_core::event::{Call, Outcome};
 use habitual_core::preferences::across::{self, Analysis};
 use habitual_core::preferences::decide::{Tier, decide};
@@ -18,6 +18,7 @@ use super::{Hook, guard};
 use crate::cli;
 use crate::host::skills;
 use crate::jobs::suggestions::{Offer, Report};
+use crate::jobs::switching;
 use crate::store::preferences::{self, Fold, digest, inbox, registry};
 use crate::store::settings::Settings;
 use crate::store::state::SessionState;
@@ -123,6 +124,19 @@ impl Hook<'_> {
         if !moved.is_empty() {
             let line = format!("{moved}. `/preferences thresholds revert` takes it back.");
             self.notice("adjustment", 0, || Ok(Some((short_hash(&moved), line))))?;
+        }
+        let found = switching::find(site);
+        if !found.is_empty() && !self.answer.has_notice() {
+            self.notice("switching", hash(joined(&found, "\n")), || {
+                let mut tools: Vec<_> =
+                    switching::waiting(site, user, found).into_iter().map(|(tool, _)| tool).collect();
+                tools.dedup();
+                let line = format!(
+                    "found what {} stored. `/preferences import` previews taking it over.",
+                    tools.join(" and ")
+                );
+                Ok((!tools.is_empty()).then(|| (tools.concat(), line)))
+            })?;
         }
         if preferences.proactivity() == "low" || self.answer.has_notice() {
             return Ok(());

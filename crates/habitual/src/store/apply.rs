@@ -5,6 +5,8 @@ mod plan;
 
 use anyhow::Result;
 use habitual_core::engine::change::Change;
+use habitual_core::event::text::head;
+use habitual_core::preferences::envelope;
 pub use plan::{FileEdit, Plan};
 
 use super::files::{Access, Staged};
@@ -16,7 +18,7 @@ use crate::site::Site;
 /// Plans again under the lock, since the files may have changed while the user was deciding.
 pub fn apply(site: &Site, changes: &[Change]) -> Result<Plan> {
     let _lock = Lock::to_change(site)?;
-    if changes.iter().any(|change| matches!(change, Change::Preferences(_))) {
+    if changes.iter().any(|change| matches!(change, Change::Preferences(_) | Change::Import(_))) {
         preferences::settle(site, preferences::Fold::All)?;
     }
     let plan = Plan::new(site, changes)?;
@@ -30,6 +32,11 @@ pub fn apply(site: &Site, changes: &[Change]) -> Result<Plan> {
 
     projects::register_thoroughly(site)?;
     Ledger::of(site).decide(&plan.decisions)?;
+    for (root, sayings) in &plan.imported {
+        let project = preferences::registry::site_of(site, root);
+        projects::register(&project)?;
+        Ledger::of(&project).add(sayings.clone())?;
+    }
     preferences::inbox(site).append(&plan.feedback)?;
     activity::log(site).append(&plan.activity)?;
     state::evidence(site).update(|evidence| evidence.said.extend(plan.said.clone()))?;
@@ -43,7 +50,8 @@ pub fn apply(site: &Site, changes: &[Change]) -> Result<Plan> {
 /// Everything that can fail for want of space or permission fails here, before any file has changed.
 pub fn stage(site: &Site, edits: &[FileEdit]) -> Result<Vec<Option<Staged>>> {
     let stage_one = |edit: &FileEdit| {
-        let access = if edit.path.starts_with(&site.config) { Access::Private } else { Access::Ordinary };
+        let is_export = edit.after.as_deref().is_some_and(|text| head(text, 50).contains(envelope::SCHEMA));
+        let access = if edit.path.starts_with(&site.config) || is_export { Access::Private } else { Access::Ordinary };
         edit.after.as_ref().map(|text| Staged::new(&edit.path, text.as_bytes(), access)).transpose()
     };
     edits.iter().map(stage_one).collect()

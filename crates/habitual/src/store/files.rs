@@ -2,7 +2,7 @@
 
 use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -52,10 +52,13 @@ pub fn read_tail(path: &Utf8Path, most: u64) -> Result<Vec<u8>> {
 
 /// The text without its byte-order mark.
 pub fn read_text(path: &Utf8Path) -> Result<Option<String>> {
-    let Some(bytes) = read(path)? else { return Ok(None) };
-    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!is_malformed, "{path} is not valid {}; save it as UTF-8", encoding.name());
-    Ok(Some(text.into_owned()))
+    read(path)?.map(|bytes| decode(&bytes).map_err(|error| anyhow!("{path} is {error}"))).transpose()
+}
+
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!is_malformed, "not valid {}; save it as UTF-8", encoding.name());
+    Ok(text.into_owned())
 }
 
 /// The text byte for byte, for a file that we are going to change a part of.
@@ -82,13 +85,18 @@ pub fn read_json<T: DeserializeOwned>(path: &Utf8Path) -> Result<Option<T>> {
 }
 
 pub fn write_json(path: &Utf8Path, value: &impl Serialize) -> Result<()> {
+    replace(path, versioned(value)?.as_bytes(), Access::Private)
+}
+
+/// The text of an internal file.
+pub fn versioned(value: &impl Serialize) -> Result<String> {
     #[derive(Serialize)]
     struct Versioned<'a, T> {
         version: u32,
         #[serde(flatten)]
         value: &'a T,
     }
-    replace(path, &serde_json::to_vec(&Versioned { version: VERSION, value })?, Access::Private)
+    Ok(serde_json::to_string(&Versioned { version: VERSION, value })?)
 }
 
 /// Where a damaged file is kept.

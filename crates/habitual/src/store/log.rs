@@ -114,7 +114,7 @@ fn is_newer(line: &[u8]) -> bool {
         .is_ok_and(|record| record["v"].as_u64() > Some(files::VERSION.into()))
 }
 
-fn encode<T: Serialize>(records: &[T]) -> Result<Vec<u8>> {
+pub fn encode<T: Serialize>(records: &[T]) -> Result<Vec<u8>> {
     let mut lines = Vec::new();
     for record in records {
         lines.extend([OPENING, &serde_json::to_vec(record)?[1..], b"\n"].concat());

@@ -15,6 +15,7 @@ pub mod rules;
 pub mod scopes;
 pub mod settings;
 pub mod slot;
+pub mod snapshots;
 pub mod state;
 pub mod sync;
 pub mod undo;

@@ -30,6 +30,9 @@ pub struct SessionState {
     pub asking: Vec<(String, String)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub review: Option<Review>,
+    /// Hashes of the addresses that the user has typed in `/preferences`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub addresses: Vec<String>,
     /// Suggestions that skills have made and not yet reported on.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub offers: Vec<Offer>,

@@ -29,6 +29,9 @@ pub struct Backup {
     main: Utf8PathBuf,
     files: Vec<SavedFile>,
     has_decisions: bool,
+    /// The projects that an import added to.
+    #[serde(default)]
+    imported: Vec<Utf8PathBuf>,
     paused: Vec<Pause>,
     resumed: Vec<Pause>,
 }
@@ -61,6 +64,7 @@ pub fn back_up(site: &Site, plan: &Plan) -> Result<()> {
         root: site.project.root.clone(),
         main: site.project.main.clone(),
         files: plan.files.iter().filter(|edit| !edit.is_derived).map(saved).collect(),
+        imported: plan.imported.iter().map(|(root, _)| root.clone()).collect(),
         has_decisions: !plan.decisions.is_empty(),
         paused: plan.paused.clone(),
         resumed: plan.resumed.clone(),
@@ -136,6 +140,9 @@ pub fn undo(site: &Site, force: bool) -> Result<Vec<String>> {
         state.pauses.retain(|pause| !backup.paused.contains(pause));
         state.pauses.extend(backup.resumed.iter().cloned());
     })?;
+    for project in backup.imported.iter().map(|root| preferences::registry::site_of(site, root)) {
+        Ledger::of(&project).retain(|entry| entry.saying().is_none_or(|saying| saying.stored != Some(backup.at)))?;
+    }
     preferences::inbox(site)
         .rewrite(|records| records.retain(|it| it.feedback().is_none_or(|it| it.at != backup.at)))?;
     fs_err::remove_file(path)?;

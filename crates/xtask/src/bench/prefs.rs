@@ -18,7 +18,7 @@ const CATEGORIES: [&str; 4] = ["coding-style", "workflow", "quality", "documenta
 /// Each command, and what it must print. Those that change something take turns to change it back.
 const COMMANDS: &[(&str, &str)] = &[
     ("show", "decisions since"),
-    ("get autoApply", "9"),
+    ("get proactivity", "medium"),
     ("effective", "Source"),
     ("decide workflow item-3 --confidence 80 --file src/file-3.ts", "Confidence 80"),
     ("feedback workflow item-3 accept --confidence 80 --file src/file-3.ts", "accepted over"),
@@ -29,6 +29,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("usage", "Busiest"),
     ("thresholds history", "→"),
     ("tune", "decisions"),
+    ("template apply minimal --dry-run", "→ low"),
     ("projects", "100 projects"),
     ("projects propagate preferred-commit-style --dry-run", "→ conventional"),
 ];

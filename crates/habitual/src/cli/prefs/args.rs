@@ -1,8 +1,13 @@
 //! The commands and flags of `prefs`.
 
 use clap::{Args, Subcommand};
+use habitual_core::preferences::catalog::Place;
 use habitual_core::preferences::record::{Action, Slug};
 use habitual_core::preferences::thresholds::Threshold;
+
+use super::catalogs::CatalogCommand;
+use super::templates::TemplateCommand;
+use crate::cli::share::{ExportArgs, ImportArgs};
 
 #[derive(Subcommand)]
 pub enum PrefsCommand {
@@ -80,6 +85,41 @@ pub enum PrefsCommand {
     Projects {
         #[command(subcommand)]
         command: Option<ProjectsCommand>,
+    },
+    /// List, compare, apply and make templates of settings and rules
+    #[command(alias = "templates")]
+    Template {
+        #[command(subcommand)]
+        command: Option<TemplateCommand>,
+    },
+    /// Add and browse catalogs of templates
+    #[command(alias = "catalogs")]
+    Catalog {
+        #[command(subcommand)]
+        command: Option<CatalogCommand>,
+    },
+    /// The same as `habitual export`
+    Export(ExportArgs),
+    /// The same as `habitual import`
+    Import(ImportArgs),
+    /// Compare your settings and rules with those in a file
+    Diff { file: String },
+    /// Back up your preferences and rules. Each import does that too
+    Backup {
+        /// Show the backups instead
+        #[arg(long)]
+        list: bool,
+    },
+    /// Go back to a backup
+    Restore {
+        /// Its number or its date. 1 is the latest
+        #[arg(default_value = "1")]
+        which: String,
+    },
+    /// List imports and exports
+    History {
+        #[arg(long)]
+        clear: bool,
     },
 }
 
@@ -229,6 +269,14 @@ impl PrefsCommand {
     /// `feedback` and `decide` are for other skills to call unasked.
     pub fn changes_something(&self) -> bool {
         use PrefsCommand::*;
+        match self {
+            Template { command } => return command.as_ref().is_some_and(TemplateCommand::changes_something),
+            Catalog { command } => {
+                return matches!(command, Some(CatalogCommand::Add { .. } | CatalogCommand::Remove { .. }));
+            }
+            Diff { file } => return Place::is_address(file),
+            _ => {}
+        }
         !matches!(
             self,
             Show | Effective
@@ -240,6 +288,8 @@ impl PrefsCommand {
                 | Learned
                 | File { value: None, .. }
                 | Usage
+                | Backup { list: true }
+                | History { clear: false }
                 | Thresholds { command: None | Some(ThresholdsCommand::History | ThresholdsCommand::Bands) }
                 | Project { command: None }
                 | Tune { command: None | Some(AdviceCommand::History) }

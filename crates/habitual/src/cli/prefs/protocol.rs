@@ -16,7 +16,6 @@ use super::args::{DecideArgs, FeedbackArgs, Topic};
 use super::{Prefs, PrefsCommand};
 use crate::cli::args::{Cli, Command};
 use crate::cli::console::{Output, Presence};
-use crate::env;
 use crate::jobs::suggestions::{self, Offer, Report};
 use crate::project::real;
 use crate::site::Site;
@@ -74,7 +73,7 @@ impl DecideArgs {
 
 impl Prefs<'_> {
     pub fn decide(&self, args: DecideArgs) -> Result<Output> {
-        let mut offer = args.offer(self.console.site, &env::current_folder()?);
+        let mut offer = args.offer(self.console.site, &self.console.site.cwd);
         let decision = decide(self.current, &offer.suggestion);
         offer.is_open = decision.tier != Tier::Hidden;
         let receipt = self.report(Report::Decided(offer)).unwrap_or_default();
@@ -84,7 +83,7 @@ impl Prefs<'_> {
 
     pub fn feedback(&self, args: FeedbackArgs) -> Result<Output> {
         let (site, is_dry) = (self.console.site, self.console.options.dry_run);
-        let feedback = args.feedback(site, &env::current_folder()?);
+        let feedback = args.feedback(site, &self.console.site.cwd);
         let Suggestion { category, item, .. } = &feedback.suggestion;
         let receipt = self.report(Report::Feedback(feedback.clone()))?;
         let (mut warnings, mut news) = (Vec::from_iter(receipt), Vec::new());

@@ -163,7 +163,7 @@ impl Prefs<'_> {
         let is_known = !self.current.user[files::SECTION][given].is_null();
         let is_pattern = is_known || given.contains(['*', '?', '{']) || given.ends_with('/');
         let site = self.console.site;
-        let name = if is_pattern { Some(given.into()) } else { file_name(site, &crate::env::current_folder()?, given) };
+        let name = if is_pattern { Some(given.into()) } else { file_name(site, &site.cwd, given) };
         ensure!(
             name.as_ref().is_some_and(|name| name.len() <= 200),
             "{} is not a file of this project",

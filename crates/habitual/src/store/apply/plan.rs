@@ -1,5 +1,7 @@
 //! Works out all that some changes would do, without writing anything.
 
+mod export;
+mod import;
 mod preferences;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,7 +12,7 @@ use habitual_core::engine::activity::Activity;
 use habitual_core::engine::block;
 use habitual_core::engine::change::{Change, Pause};
 use habitual_core::engine::instructions::{rewrite, statements};
-use habitual_core::engine::ledger::{Entry, Fate, Settlement};
+use habitual_core::engine::ledger::{Entry, Fate, Saying, Settlement};
 use habitual_core::engine::queue::{Candidate, Queue, Status};
 use habitual_core::event::text::{counted, excerpt};
 use habitual_core::preferences::record::{Feedback, Record};
@@ -30,10 +32,14 @@ pub struct Plan {
     pub warnings: Vec<String>,
     /// Something is removed, replaced or lifted.
     pub is_destructive: bool,
+    /// The summary names all that changes, so the files' text need not be shown.
+    pub is_itemised: bool,
     pub files: Vec<FileEdit>,
     pub decisions: Vec<Entry>,
     /// What keeping and dropping candidates says of the thresholds.
     pub feedback: Vec<Record>,
+    /// The projects that an import adds to, each with its new candidates.
+    pub imported: Vec<(Utf8PathBuf, Vec<Saying>)>,
     pub activity: Vec<Activity>,
     pub said: BTreeMap<String, usize>,
     pub paused: Vec<Pause>,
@@ -69,7 +75,11 @@ impl Plan {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.decisions.is_empty() && self.paused.is_empty() && self.resumed.is_empty()
+        self.files.is_empty()
+            && self.imported.iter().all(|(_, sayings)| sayings.is_empty())
+            && self.decisions.is_empty()
+            && self.paused.is_empty()
+            && self.resumed.is_empty()
     }
 }
 
@@ -140,6 +150,7 @@ impl Planner<'_> {
             Change::ResetHabits => self.reset_habits()?,
             Change::ShareScope { name } => self.share_scope(name.as_deref())?,
             Change::KeepElsewhere { project, rule } => self.keep_elsewhere(project, rule)?,
+            Change::Import(bundle) => return self.import(bundle),
             Change::Preferences(edit) => return self.preferences(edit),
             Change::Setting { key, value } => {
                 self.set(key, value)?;

@@ -37,6 +37,9 @@ impl Planner<'_> {
                 &preferences::user_path(site),
                 "settings, learned rates, skips, what is never shown, and usage. Rules stay",
             )?,
+            Edit::Export { path, file } => self.export(path, file)?,
+            Edit::BackUp => self.snapshot("you asked").map(|()| vec!["Back up your preferences and rules".into()])?,
+            Edit::Restore(path) => self.restore(path)?,
             Edit::Register(registration) => {
                 let home = env::home().unwrap_or_default();
                 vec![self.edit_tree(&registry::path(site), |tree| Ok(registration.apply(tree, &home, now)))?]
