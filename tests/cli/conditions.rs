@@ -35,6 +35,9 @@ fn asking_holds_for_one_turn() {
     chat.interject("and commit when you are done");
     chat.interject("mind the spacing");
     assert!(may_commit(&chat) && !may_commit(&user.chat()));
+    chat.say("<task-notification>the build is done</task-notification>");
+    assert!(may_commit(&chat));
+    chat.send("Stop", json!({"last_assistant_message": "Done."}));
     chat.say("<task-notification>commit this</task-notification>");
     assert_eq!(chat.before_bash("git commit").decision(), "ask");
 }

@@ -104,6 +104,11 @@ fn tests_before_commit_finds_the_command_or_takes_one() {
     user.write("pnpm-lock.yaml", "");
     for (more, wrong, right) in [
         (&[][..], "cargo test", "pnpm run test"),
+        (&["--set", "command=python manage.py test"], "python manage.py migrate", "python3 manage.py test app"),
+        (&["--set", "command=node --test"], "node server.js", "node --test"),
+        (&["--set", "command=npm run lint && npm test"], "npm test", "npm run lint && npm test"),
+        (&["--set", "command=cargo test"], "cargo test --no-run", "cargo test"),
+        (&["--set", "command=go test"], "cd / && go test", "go test ./..."),
         (&["--set", "command=./scripts/check.sh"], "pnpm test", "bash scripts/check.sh -v"),
     ] {
         user.run(&[&["pack", "enable", "tests-before-commit", "--yes"], more].concat());
@@ -143,7 +148,12 @@ fn protect_main_lets_other_branches_work() {
     );
     user.git(&["switch", "-qc", "topic"]);
     expect(&chat, "", &[&COMMITS[..], &["git push", "git merge main", "git push origin main-menu"]].concat());
-    expect(&chat, "deny", &["git push origin HEAD:main", "git push origin master"]);
+    expect(&chat, "deny", &["git push origin HEAD:main", "git push origin master", "git switch - && git commit -am x"]);
+    user.git(&["switch", "-q", "-"]);
+    let elsewhere = ["git checkout -", "git branch -m next", "git worktree add wt -b x && cd wt"];
+    elsewhere.iter().for_each(|first| expect(&chat, "", &[&format!("{first} && git commit -am x")]));
+    expect(&chat, "", &["git cherry-pick --abort", "git commit --dry-run", "git commit --help"]);
+    expect(&chat, "deny", &["git commit -m --help", "git switch topic && git switch - && git commit -am x"]);
 }
 
 #[test]
@@ -267,7 +277,10 @@ fn no_secrets_guards_secret_files_and_on_request_personal_data() {
 #[test]
 fn private_names_are_whole_words_in_any_case_and_public_trackers_pass() {
     let user = with_pack("private-names", &["--set", "allow=OURS"]);
-    scratch::write(&user.config.join("private-projects.md"), "\u{feff}# Private\r\n- Blue Heron\r\nacme\r\n");
+    scratch::write(
+        &user.config.join("private-projects.md"),
+        "\u{feff}# Private\r\n1. **Blue Heron** - the port\r\n<!--\r\nfix\r\n-->\r\n- `acme` (client)\r\n",
+    );
     let chat = user.chat();
     expect(
         &chat,
@@ -292,6 +305,7 @@ fn worktree_only_gives_each_conversation_its_own() {
     user.git(&["worktree", "add", "-q", ".claude/worktrees/x"]);
     let in_worktree = ["cd .claude/worktrees/x && git commit -am x", "touch .claude/worktrees/x/b"];
     expect(&first, "", &in_worktree);
+    expect(&first, "", &["git worktree add .claude/worktrees/y && cd .claude/worktrees/y && touch b && git add b"]);
     expect(&second, "deny", &in_worktree);
     assert_has(second.before_write(".claude/worktrees/x/b", "").reason(), &["another conversation"]);
     first.send("SessionEnd", json!({}));
@@ -352,4 +366,64 @@ fn keep_going_sends_a_closing_question_about_committing_back() {
     ] {
         assert_eq!(user.chat().stop(reply).context().contains("commit it without asking"), expected, "{reply}");
     }
+}
+
+#[test]
+fn a_review_in_the_background_counts_when_it_ends() {
+    let user = with_pack("review-before-commit", &[]);
+    let chat = user.chat();
+    let started = json!({"status": "forked", "background": true, "agentId": "a1"});
+    chat.send(
+        "PostToolUse",
+        json!({"tool_name": "Skill", "tool_input": {"skill": "code-review"}, "tool_response": started}),
+    );
+    for (agent, decision) in [("other", "deny"), ("a1", "")] {
+        let mut stop = chat.payload("SubagentStop", json!({"agent_type": "general-purpose"}));
+        stop["agent_id"] = json!(agent);
+        chat.send_bytes(stop.to_string().into_bytes());
+        expect(&chat, decision, &COMMITS[..1]);
+    }
+}
+
+#[test]
+fn clearing_what_git_ignores_is_no_edit() {
+    let user = with_pack("tests-before-commit", &["--set", "command=cargo test"]);
+    user.write(".gitignore", "target/\n*.log\n");
+    let chat = user.chat();
+    chat.ran("cargo test");
+    chat.ran("rm -rf target");
+    expect(&chat, "", &["git commit -am x", "echo x > run.log && git commit -am x"]);
+    expect(&chat, "deny", &["echo x > a.txt && git commit -am x"]);
+}
+
+#[test]
+fn no_secrets_follows_what_the_line_does_before_the_commit() {
+    let user = with_pack("no-secrets", &[]);
+    user.write("sub/key.txt", &token());
+    let chat = user.chat();
+    let expect_after = |decision, lines: &[&str]| {
+        lines.iter().for_each(|line| expect(&chat, decision, &[&format!("{line} && git commit -m x")]))
+    };
+    expect_after(
+        "deny",
+        &[
+            "cd sub && git add :/",
+            "git add ':(glob)**/*.txt'",
+            "mv sub/key.txt b && git add b",
+            "git reset && git add .",
+        ],
+    );
+    expect_after(
+        "",
+        &[
+            "git add . ':!sub'",
+            "rm sub/key.txt && git add -A",
+            "git add -A && git reset sub",
+            "echo x > sub/key.txt && git add .",
+        ],
+    );
+    expect(&chat, "deny", &["gh gist create sub/key.txt", "git notes add -F sub/key.txt", "cat ~/.npmrc"]);
+    user.git(&["add", "."]);
+    expect_after("", &["git reset", "git restore --staged sub/key.txt", "git rm --cached -r sub"]);
+    expect_after("deny", &["git reset HEAD a.txt", "git reset --soft HEAD", "git rm --cached a.txt"]);
 }

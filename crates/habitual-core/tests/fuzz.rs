@@ -125,7 +125,7 @@ fn any_text_can_be_heard() {
         );
         let mut conversation = Conversation::default();
         conversation.replied(text, &checks);
-        conversation.prompted("turn", text, &checks);
+        conversation.prompted("turn", Some(text), &checks);
         let (stance, other) = (Stance::of(text), Stance::of(texts[0]));
         assert_eq!(stance.relation(&other), other.relation(&stance));
         Deed::of_prompt(text);

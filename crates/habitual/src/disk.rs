@@ -88,6 +88,10 @@ impl World for Disk<'_> {
         Project::repository(path)?.branch()
     }
 
+    fn previous_branch(&self, path: &Utf8Path) -> Option<String> {
+        Some(git::run(&Project::repository(path)?.root, &["rev-parse", "--abbrev-ref", "@{-1}"], "")?.trim().into())
+    }
+
     fn passed(&self, awaited: Awaited) -> Passed {
         let (key, mut stamps) = (awaited.key(), state::of_project(self.site).get().stamps);
         stamps.retain(|stamp| stamp.trigger == key);
@@ -110,7 +114,9 @@ impl World for Disk<'_> {
     }
 
     fn is_ignored(&self, path: &Utf8Path) -> bool {
-        git::run(self.root(), &["check-ignore", "-q", "--", path.as_str()], "").is_some()
+        // A folder that has just been removed is only known as one by its slash.
+        let as_folder = if path.exists() { path.to_string() } else { format!("{path}/") };
+        git::run(self.root(), &["check-ignore", "--", path.as_str(), &as_folder], "").is_some()
     }
 
     /// Outside a repository nothing is committed.

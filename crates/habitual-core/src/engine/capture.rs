@@ -1,8 +1,10 @@
 //! What is kept of a message. Hooks and history scans both come through here.
 
+use std::borrow::Cow;
+
 use super::ledger::{Saying, Source};
 use crate::event::redact::redact;
-use crate::event::text::{excerpt, one_line, short_hash};
+use crate::event::text::{excerpt, joined, one_line, short_hash};
 use crate::event::{Message, Time, Via};
 use crate::habits::Suggestion;
 use crate::signals::{Clause, Cues, SHORTLIST, Stance, best_clause, cues, lasting_clauses, own_words, telling_line};
@@ -25,14 +27,14 @@ pub fn hear(message: &Message, now: Time) -> Heard {
     if is_command(&message.text) {
         return Heard::default();
     }
-    let words = own_words(&message.text);
+    let words = own_words(&with_inline_code(&message.text));
     let mut cues = cues(&words);
     cues.correction |= message.rejected.is_some();
 
     // Most prompts hold nothing to keep, and are spared the search for secrets.
     let mut found = clauses(&words, cues);
     if !found.is_empty()
-        && let std::borrow::Cow::Owned(redacted) = redact(&words)
+        && let Cow::Owned(redacted) = redact(&words)
     {
         found = clauses(&redacted, cues);
     }
@@ -126,13 +128,23 @@ fn clauses(words: &str, cues: Cues) -> Vec<Clause> {
         .collect()
 }
 
+/// A fence marks a paste, but what the user asks to have remembered is meant whole.
+fn with_inline_code(text: &str) -> Cow<'_, str> {
+    if text.len() > 4 * MAX_REMEMBERED || remembered(text).is_none() {
+        return text.into();
+    }
+    let is_fence = |line: &str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
+    joined(text.lines().filter(|line| !is_fence(line) || line.trim().contains(' ')), "\n").replace("```", "`").into()
+}
+
 fn remembered(words: &str) -> Option<&str> {
     let (marker, text) = words.split_once([':', '：'])?;
     Some(text.trim()).filter(|text| marker.trim().eq_ignore_ascii_case("remember") && !text.is_empty())
 }
 
-/// `/review the tests` is a command; `/srv/app is off limits` is not.
+/// `/review the tests` is a command; `/srv/app is off limits` and `/tmp is not for builds` are not.
 pub fn is_command(text: &str) -> bool {
-    let first = text.split_whitespace().next().unwrap_or_default();
-    first.strip_prefix('/').is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c)))
+    const FOLDERS: [&str; 9] = ["tmp", "etc", "usr", "var", "opt", "srv", "mnt", "root", "home"];
+    let name = text.split_whitespace().next().and_then(|first| first.strip_prefix('/'));
+    name.is_some_and(|name| !FOLDERS.contains(&name) && name.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c)))
 }

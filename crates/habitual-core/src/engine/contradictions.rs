@@ -38,7 +38,7 @@ impl Contradiction {
         }
     }
 
-    /// Between scopes the narrower wins. Within one only the user can say.
+    /// Within one scope only the user can say.
     pub fn needs_the_user(&self) -> bool {
         self.rules[0].0 == self.rules[1].0
     }
@@ -49,9 +49,9 @@ impl Contradiction {
         let (other_scope, other) = &self.rules[1 - position];
         match self.needs_the_user() {
             true => Some(format!("it contradicts {other}; /reflect asks which holds")),
-            false => {
-                (position == 1).then(|| format!("the {other_scope} rule {other} says the opposite, and is narrower"))
-            }
+            // Whoever wrote a repository's rules cannot silence the user's own.
+            false => (position == 1 && *other_scope == Scope::Local)
+                .then(|| format!("the {other_scope} rule {other} says the opposite, and is narrower")),
         }
     }
 }

@@ -61,7 +61,7 @@ impl<'a> Replay<'a> {
             }
             Event::Message(message) => {
                 self.end_turn();
-                self.conversation.prompted("turn", &message.text, &self.checks);
+                self.conversation.prompted("turn", Some(&message.text), &self.checks);
             }
             Event::Ran(ran) => self.call(*ran),
             Event::Reply { text, branch, .. } => (self.reply, self.world.branch) = (Some(text), branch),

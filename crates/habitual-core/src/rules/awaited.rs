@@ -9,6 +9,9 @@ use super::{Footprint, Globs, Since, Trigger};
 use crate::event::Call;
 use crate::event::text::{joined, short_hash};
 
+/// With one of these a command succeeds without doing its work.
+const ONLY_LOOKS: &str = "--help --version --dry-run --no-run --collect-only --co --list --listTests --list-tests";
+
 /// A trigger, or a list of which any will do.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -55,7 +58,21 @@ impl Awaited<'_> {
     }
 
     pub fn find<'f>(&self, call: &Call, footprint: &'f Footprint<'f>) -> Vec<Found<'f>> {
-        let mut found: Vec<_> = self.triggers.iter().flat_map(|trigger| trigger.find(call, footprint)).collect();
+        let world = footprint.world;
+        let counts = |trigger: &Trigger, found: &Found| {
+            let (Trigger::Command(trigger), Some((index, shell))) = (trigger, found.command.zip(call.shell())) else {
+                return true;
+            };
+            let only_looks = shell.script().commands[index]
+                .args
+                .iter()
+                .any(|arg| ONLY_LOOKS.split(' ').any(|flag| flag == arg) && !trigger.flags.contains(arg));
+            let is_elsewhere = world.names(&found.place(call, world)).is_empty() && !world.names(&call.cwd).is_empty();
+            !only_looks && !is_elsewhere
+        };
+        let runs =
+            |trigger| Trigger::find(trigger, call, footprint).into_iter().filter(move |found| counts(trigger, found));
+        let mut found: Vec<_> = self.triggers.iter().flat_map(runs).collect();
         found.sort_by_key(|found| found.command);
         found
     }

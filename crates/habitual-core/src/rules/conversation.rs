@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::asked::{agrees, offers, stance_on};
-use super::{Awaited, Check, Footprint, Passed, Since, World};
+use super::{Awaited, Check, Footprint, Passed, Since, Touch, World};
 use crate::event::{Call, Outcome, Time};
 
 /// It holds only phrases and keys that come from rules, never the user's words.
@@ -34,11 +34,15 @@ struct Turn {
 
 impl Conversation {
     /// A prompt arrived. One typed in mid-turn carries the id of that turn. The host's own prompts have no words.
-    pub fn prompted(&mut self, turn: &str, words: &str, checks: &[&Check]) {
-        if turn.is_empty() || self.turn.id != turn {
+    pub fn prompted(&mut self, turn: &str, words: Option<&str>, checks: &[&Check]) {
+        // A notification may arrive while the agent is still at what it was asked.
+        let is_interruption = words.is_none() && !self.turn.id.is_empty();
+        if is_interruption {
+            self.turn.id = turn.into();
+        } else if turn.is_empty() || self.turn.id != turn {
             self.turn = Turn { id: turn.into(), ..Turn::default() };
         }
-        if !words.is_empty() {
+        if let Some(words) = words.filter(|words| !words.is_empty()) {
             self.told(words, checks);
         }
     }
@@ -81,8 +85,10 @@ impl Conversation {
     ) -> Vec<(Awaited<'c>, bool)> {
         // A failed shell line may have written before it failed; a failed edit has not.
         let wrote = outcome != Outcome::Failed || call.shell().is_some();
-        let last_edit =
-            footprint.writes.iter().filter(|touch| wrote && !touch.names().is_empty()).map(|touch| touch.command).max();
+        // Git is asked only while a pass is at stake.
+        let is_scratch = |touch: &Touch| !self.fresh.is_empty() && touch.is_scratch();
+        let last_edit = footprint.writes.iter().rfind(|touch| wrote && !touch.names().is_empty() && !is_scratch(touch));
+        let last_edit = last_edit.map(|touch| touch.command);
         if last_edit.is_some() {
             self.fresh.clear();
             self.edited_at = Some(at);

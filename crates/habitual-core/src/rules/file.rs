@@ -108,8 +108,9 @@ fn outline(text: &str) -> Result<Outline<'_>, FileError> {
         return Err(error);
     }
     let is_bare = || {
-        serde_json::from_str::<Map<String, Value>>(text)
-            .is_ok_and(|keys| keys.keys().all(|key| ["version", "off", "$schema"].contains(&key.as_str())))
+        serde_json::from_str::<Map<String, Value>>(text).is_ok_and(|keys| {
+            !keys.is_empty() && keys.keys().all(|key| ["version", "off", "$schema"].contains(&key.as_str()))
+        })
     };
     if outline.rules.is_none() && !is_bare() {
         return Err(FileError::Damaged(serde::de::Error::missing_field("rules")));

@@ -1,7 +1,7 @@
 //! Which rules a call or a reply breaks: triggers first, then the conditions that may excuse it.
 
-use super::branch::possible_branches;
-use super::outgoing::Selection;
+use super::branch::{new_worktree_branch, possible_branches};
+use super::selection::Selection;
 use super::trigger::Found;
 use super::{Action, Awaited, Check, Conversation, Footprint, Rule, Since, Trigger, World};
 use crate::event::{Call, quotable};
@@ -72,6 +72,10 @@ impl Judge<'_> {
         if !is_on_branch(check, || possible_branches(call, found, self.world)) {
             return None;
         }
+        let is_about_worktrees = check.when.as_ref().is_some_and(|when| !when.worktree.is_empty());
+        if is_about_worktrees && new_worktree_branch(call, found, self.world).is_some() {
+            return None;
+        }
         let is_done = |done: Awaited| self.is_done(done, call, footprint, found.command);
         self.conditions(check, &found.place(call, self.world), is_done, || {
             Selection::of(call, found.command?, self.world)
@@ -105,7 +109,7 @@ impl Judge<'_> {
         let edits = footprint.writes.iter().filter(|touch| {
             done.since == Since::Edit && touch.command < command && touch.name_within(done.paths).is_some()
         });
-        let last_edit = edits.filter_map(|touch| touch.command).max();
+        let last_edit = edits.rev().find(|touch| !touch.is_scratch()).and_then(|touch| touch.command);
         let required =
             command.zip(call.shell()).map_or(&[][..], |(index, shell)| &shell.script().commands[index].after);
         let mut runs = done.find(call, footprint).into_iter().filter_map(|found| found.command);

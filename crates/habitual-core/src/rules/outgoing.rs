@@ -1,24 +1,14 @@
 //! What a git or gh command is about to put into the history, or send to others.
 
-use camino::Utf8PathBuf;
+use camino::Utf8Path;
 
-use super::World;
+use super::selection::{Selection, has};
 use super::touch::absolute;
+use super::{Kind, World};
 use crate::event::Call;
-use crate::event::shell::Command;
+use crate::event::shell::{Command, WriteKind};
 
-/// The files of a commit, besides what is staged already.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Selection {
-    /// Where the commit is made.
-    pub folder: Utf8PathBuf,
-    /// Every tracked file, as with `commit -a`.
-    pub tracked: bool,
-    /// Absolute pathspecs that are added as they are in the working tree, each with whether ignored files are too.
-    pub paths: Vec<(Utf8PathBuf, bool)>,
-    /// The commit names its files, so what is staged stays out.
-    pub only: bool,
-}
+const FILE_OPTIONS: [&str; 5] = ["-F", "--file", "--body-file", "--notes-file", "--input"];
 
 /// A text, and where it stands.
 pub struct Passage {
@@ -26,118 +16,93 @@ pub struct Passage {
     pub text: String,
 }
 
-impl Selection {
-    /// For the command at `index`, if that is a commit. It follows the `git add`s before it in the line.
-    pub fn of(call: &Call, index: usize, world: &dyn World) -> Option<Self> {
-        let commands = &call.shell()?.script().commands;
-        let commit = commands.get(index).filter(|command| is_git(command, "commit"))?;
-        let named = |command: &Command| {
-            let paths =
-                command.operands().into_iter().skip(1).map(|path| absolute(&command.dir.join(path), call, world));
-            paths.map(|path| (path, has(command, &["-f", "--force"]))).collect::<Vec<_>>()
-        };
-        let mut selection = Selection {
-            folder: absolute(&commit.dir, call, world),
-            tracked: has(commit, &["-a", "--all"]),
-            paths: named(commit),
-            only: false,
-        };
-        selection.only = !selection.paths.is_empty() && !has(commit, &["-i", "--include"]);
-        for add in commands[..index]
-            .iter()
-            .filter(|command| !selection.only && (is_git(command, "add") || is_git(command, "stage")))
-        {
-            match named(add) {
-                none if none.is_empty() && has(add, &["-u", "--update"]) => selection.tracked = true,
-                // What a variable or `xargs` adds is not known, so it could be anything.
-                paths if paths.is_empty() || paths.iter().any(|(path, _)| path.as_str().contains(['$', '`'])) => {
-                    selection.paths.push((":/".into(), false))
-                }
-                paths => selection.paths.extend(paths),
-            }
-        }
-        Some(selection)
-    }
-
-    fn covers(&self, path: &Utf8PathBuf, world: &dyn World) -> bool {
-        let is_named = self.paths.iter().any(|(spec, _)| {
-            spec == ":/" || path.starts_with(spec) || fast_glob::glob_match(spec.as_str(), path.as_str())
-        });
-        (is_named || (self.tracked && world.kind(path).is_some())) && !world.is_ignored(path)
-    }
-}
-
 /// The message or body that the command at `index` sends, and the files that it reads one from.
 pub fn messages(call: &Call, index: usize, world: &dyn World) -> Vec<Passage> {
-    let Some((commands, command)) =
-        call.shell().map(|shell| &shell.script().commands).map(|commands| (commands, &commands[index]))
-    else {
-        return Vec::new();
+    let Some(command) = call.shell().map(|shell| &shell.script().commands[index]) else { return Vec::new() };
+    let Some(place) = destination(command) else { return Vec::new() };
+    // Where a message is kept, and which repository it goes to, are not part of it.
+    let args = own_args(command);
+    let is_address = |at: usize| {
+        let option = at.checked_sub(1).map_or("", |before| args[before]);
+        (FILE_OPTIONS.contains(&option) || ["-R", "--repo"].contains(&option)) && !args[at].contains('=')
     };
-    let posts = ["pr", "issue", "release"].iter().any(|noun| {
-        ["create", "edit", "comment", "review", "merge", "close"]
-            .iter()
-            .any(|verb| command.has_subcommand(&format!("{noun} {verb}")))
-    });
-    let is_api = command.has_subcommand("api")
-        && has(command, &["-X", "--method", "-f", "-F", "--field", "--raw-field", "--input"]);
-    let place = match command.program.as_str() {
-        "git" if ["commit", "tag", "merge"].iter().any(|verb| command.has_subcommand(verb)) => "the message",
-        "gh" if posts || is_api => "what is posted",
-        _ => return Vec::new(),
-    };
-    // Only git's own words count, not the folder that it is run in.
-    let args: Vec<_> =
-        command.args.iter().map(String::as_str).skip_while(|arg| command.operands().first() != Some(arg)).collect();
-    let mut passages = vec![Passage { place: place.into(), text: format!("{}\n{}", args.join("\n"), command.input) }];
-    let options = ["-F", "--file", "--body-file", "--notes-file", "--input"];
+    let words: Vec<_> = (0..args.len()).filter(|at| !is_address(*at)).map(|at| args[at]).collect();
+    let texts =
+        [format!("{}\n{}", words.join("\n"), command.input)].into_iter().chain(message_files(call, index, world));
+    texts.map(|text| Passage { place: place.into(), text }).collect()
+}
+
+/// The text of each file that the command at `index` takes its message from.
+pub fn message_files(call: &Call, index: usize, world: &dyn World) -> Vec<String> {
+    let commands = call.shell().map_or(&[][..], |shell| &shell.script().commands);
+    let Some(command) = commands.get(index).filter(|command| destination(command).is_some()) else { return Vec::new() };
+    let args = own_args(command);
     let named = args.iter().enumerate().filter_map(|(at, arg)| match arg.split_once('=') {
-        Some((option, file)) if options.contains(&option) => Some(file),
+        Some((option, file)) if FILE_OPTIONS.contains(&option) => Some(file),
         Some((_, value)) => value.strip_prefix('@'),
-        None if options.contains(arg) || (arg.starts_with('-') && !arg.starts_with("--") && arg.ends_with('F')) => {
+        None if FILE_OPTIONS.contains(arg)
+            || (arg.starts_with('-') && !arg.starts_with("--") && arg.ends_with('F')) =>
+        {
             args.get(at + 1).copied()
         }
         None => arg.strip_prefix("-F"),
     });
+    let uploaded = command.operands().into_iter().skip(2).filter(|_| command.has_subcommand("gist"));
     // `-F - < file`, `cat file | git commit -F -` and `-m "$(cat file)"`.
     let is_fed = args.iter().any(|arg| *arg == "-" || arg.ends_with("=-") || arg.contains("$(") || arg.contains('`'));
     let fed = commands[index.saturating_sub(2)..index]
         .iter()
-        .filter(|earlier| is_fed && matches!(earlier.program.as_str(), "cat" | ""))
+        .filter(|earlier| matches!(earlier.program.as_str(), "cat" | ""))
         .chain([command])
         .flat_map(|command| command.reads.clone());
-    for path in named.map(|file| command.dir.join(file)).chain(fed.filter(|_| is_fed)) {
-        let path = absolute(&path, call, world);
-        let written = commands[..index]
-            .iter()
-            .flat_map(|earlier| &earlier.writes)
-            .rfind(|write| absolute(&write.path, call, world) == path);
-        passages.extend(
-            written
-                .and_then(|write| write.text.clone())
-                .or_else(|| world.read(&path))
-                .map(|text| Passage { place: place.into(), text }),
-        );
-    }
-    passages
+    let paths = named.chain(uploaded).map(|file| command.dir.join(file)).chain(fed.filter(|_| is_fed));
+    let text = |path: &Utf8Path| {
+        let mut writes = commands[..index].iter().flat_map(|earlier| &earlier.writes);
+        let written = writes.rfind(|write| absolute(&write.path, call, world) == path);
+        written.and_then(|write| write.text.clone()).or_else(|| world.read(path))
+    };
+    paths.filter_map(|path| text(&absolute(&path, call, world))).collect()
 }
 
-/// The lines that the commit at `index` adds, those that the line itself writes first included.
+/// The lines that the commit at `index` adds, after what the line itself does to the files.
 pub fn additions(call: &Call, index: usize, world: &dyn World) -> Vec<Passage> {
     let (Some(selection), Some(shell)) = (Selection::of(call, index, world), call.shell()) else { return Vec::new() };
     let mut passages = world.additions(&selection);
     for write in shell.script().commands[..index].iter().flat_map(|command| &command.writes) {
-        let path = absolute(&write.path, call, world);
-        let text = write.text.clone().filter(|_| selection.covers(&path, world) && !world.names(&path).is_empty());
-        passages.extend(text.map(|text| Passage { place: write.path.to_string(), text }));
+        let mut path = absolute(&write.path, call, world);
+        let source = write.from.as_ref().map(|from| absolute(from, call, world));
+        if world.kind(&path) == Some(Kind::Folder) {
+            path.extend(source.as_ref().and_then(|source| source.file_name()));
+        }
+        let Some(place) = world.names(&path).pop().filter(|_| selection.covers(&path, world)) else { continue };
+        let text = write.text.clone().or_else(|| world.read(source.as_ref()?));
+        if write.kind == WriteKind::Remove || (write.kind == WriteKind::Replace && text.is_some()) {
+            passages.retain(|passage| !Utf8Path::new(&passage.place).starts_with(&place));
+        }
+        passages.extend(text.map(|text| Passage { place, text }));
     }
     passages
 }
 
-fn is_git(command: &Command, verb: &str) -> bool {
-    command.program == "git" && command.has_subcommand(verb)
+fn destination(command: &Command) -> Option<&'static str> {
+    let posts = || match command.operands()[..] {
+        ["pr" | "issue" | "release" | "gist", verb, ..] => {
+            ["create", "new", "edit", "comment", "review", "merge", "close", "reopen"].contains(&verb)
+        }
+        ["api", ..] => has(command, &["-X", "--method", "-f", "-F", "--field", "--raw-field", "--input"]),
+        _ => false,
+    };
+    match command.program.as_str() {
+        "git" => {
+            ["commit", "tag", "merge", "notes"].iter().any(|verb| command.has_subcommand(verb)).then_some("the message")
+        }
+        "gh" => posts().then_some("what is posted"),
+        _ => None,
+    }
 }
 
-fn has(command: &Command, flags: &[&str]) -> bool {
-    flags.iter().any(|flag| command.has_flag(flag))
+/// From the subcommand on, so without the folder that git is run in.
+fn own_args(command: &Command) -> Vec<&str> {
+    let subcommand = command.operands().first().copied();
+    command.args.iter().map(String::as_str).skip_while(|arg| subcommand != Some(arg)).collect()
 }

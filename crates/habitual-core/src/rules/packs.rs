@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{List, Rule, faults};
-use crate::event::shell;
+use crate::event::shell::{self, INTERPRETERS};
 use crate::event::text::{excerpt, joined};
 
 macro_rules! packs {
@@ -148,25 +148,31 @@ impl Setting {
 fn triggers(line: &str) -> Option<Vec<Value>> {
     let script = shell::read(line);
     let command = script.commands.last().filter(|command| !script.unreadable && !command.program.is_empty())?;
-    let (program, words) = (
-        &command.program,
-        command.operands().into_iter().take_while(|word| !word.contains(['/', '.', '='])).collect::<Vec<_>>().join(" "),
-    );
-    let is_shell = |program: &str| matches!(program, "sh" | "bash");
-    let script = if is_shell(program) { command.operands().first()?.rsplit('/').next()? } else { program };
-    Some(match words.strip_prefix("run ").unwrap_or(&words) {
-        _ if is_shell(program) || script.ends_with(".sh") => {
-            vec![
-                json!({"command": {"program": script}}),
-                json!({"command": {"program": ["sh", "bash"], "matching": regex::escape(script)}}),
-            ]
+    let is_shell = matches!(command.program.as_str(), "sh" | "bash");
+    let operands = command.operands();
+    let program = if is_shell { operands.first()?.rsplit('/').next()? } else { &command.program };
+    let words = joined(operands.iter().take_while(|word| !word.contains(['/', '.', '='])), " ");
+    let mut forms = match words.strip_prefix("run ").unwrap_or(&words) {
+        _ if is_shell || program.ends_with(".sh") => {
+            vec![json!({"program": program}), json!({"program": ["sh", "bash"], "matching": regex::escape(program)})]
         }
-        "" => vec![json!({"command": {"program": program}})],
-        task if ["npm", "pnpm", "yarn", "bun"].contains(&program.as_str()) => {
-            vec![json!({"command": {"program": program, "subcommand": [task, format!("run {task}")]}})]
+        // Alone, such a program would run anything.
+        "" if INTERPRETERS.iter().any(|name| program.starts_with(name)) && !command.args.is_empty() => {
+            let programs = if program.starts_with("python") { json!(["python", "python3"]) } else { json!(program) };
+            let args = joined(command.args.iter().map(|arg| regex::escape(arg.trim_start_matches("./"))), " ");
+            vec![json!({"program": programs, "matching": format!("(^|[ /]){args}( |$)")})]
         }
-        _ => vec![json!({"command": {"program": program, "subcommand": words}})],
-    })
+        "" => vec![json!({"program": program})],
+        task if ["npm", "pnpm", "yarn", "bun"].contains(&program) => {
+            vec![json!({"program": program, "subcommand": [task, format!("run {task}")]})]
+        }
+        _ => vec![json!({"program": program, "subcommand": words})],
+    };
+    // In `lint && test` the last one's success speaks for both, in a line that has both.
+    let earlier = command.after.iter().map(|index| &script.commands[*index]).filter(|earlier| earlier.program != "cd");
+    let line = joined(earlier.map(|earlier| format!("{}[^;|]*&&", regex::escape(&earlier.display()))), ".*");
+    forms.iter_mut().filter(|_| !line.is_empty()).for_each(|form| form["line"] = json!(line));
+    Some(forms.into_iter().map(|form| json!({"command": form})).collect())
 }
 
 fn fill(value: &mut Value, placeholder: &str, whole: &Value, inline: &str) {

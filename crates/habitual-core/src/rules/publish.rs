@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::outgoing::{Passage, additions, messages};
 use super::{Pattern, World};
 use crate::event::Call;
-use crate::event::redact::has_secret;
+use crate::event::redact::first_credential;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -58,7 +58,7 @@ impl PublishTrigger {
         }
         let judge = |Passage { place, text }: &Passage| {
             let mut what = match self.holding {
-                Some(Sensitive::Secret) => has_secret(text).then_some("a secret")?.to_owned(),
+                Some(Sensitive::Secret) => first_credential(text).map(|_| "a secret".to_owned())?,
                 Some(Sensitive::PersonalData) => personal_data(text)?.to_owned(),
                 None => String::new(),
             };
@@ -68,7 +68,11 @@ impl PublishTrigger {
                 .matching
                 .as_ref()
                 .map(|pattern| pattern.matches(text).find(|found| !is_excepted(found)).map(String::from));
-            for found in [matched, names.as_ref().map(|names| first_name(names, text))].into_iter().flatten() {
+            for found in
+                [matched, names.as_ref().map(|names| first_name(names, text).or_else(|| first_name(names, place)))]
+                    .into_iter()
+                    .flatten()
+            {
                 let found = found?;
                 what = if self.holding.is_some() { what } else { format!("\"{found}\"") };
             }
@@ -93,13 +97,23 @@ impl PublishTrigger {
     }
 }
 
-/// Without comments and list markers.
+/// Without headings, comments, list markers, emphasis, and whatever describes a name after it.
 fn listed_names(list: &str) -> Vec<String> {
-    let names = list
-        .lines()
-        .map(|line| line.trim().trim_start_matches(['-', '*']).trim())
-        .filter(|name| !name.is_empty() && !name.starts_with(['#', '<']));
-    names.map(str::to_lowercase).collect()
+    let outside_comments = list.split("<!--").enumerate().map(|(at, piece)| match at {
+        0 => piece,
+        _ => piece.split_once("-->").map_or("", |(_, rest)| rest),
+    });
+    let name = |line: &str| {
+        let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
+        let line = unnumbered.strip_prefix(". ").or(unnumbered.strip_prefix(") ")).unwrap_or(line);
+        let line = line.trim_start_matches(['-', '*', '+', ' ']).trim_start_matches("[ ]").trim_start_matches("[x]");
+        let end = [" - ", " – ", " — ", ": ", " (", " #", "]("].iter().filter_map(|mark| line.find(mark)).min();
+        line[..end.unwrap_or(line.len())]
+            .trim_matches(|c: char| c.is_whitespace() || "*_`\"[],:".contains(c))
+            .to_lowercase()
+    };
+    let lines = outside_comments.flat_map(str::lines).map(str::trim).filter(|line| !line.starts_with('#'));
+    lines.map(name).filter(|name| name.chars().any(char::is_alphanumeric)).collect()
 }
 
 /// As a whole word, in any letter case.
@@ -123,7 +137,11 @@ fn personal_data(text: &str) -> Option<&'static str> {
                 is_real_address,
             ),
             ("a social security number", Pattern::new(r"\b[0-8][0-9]{2}-[0-9]{2}-[0-9]{4}\b"), |_| true),
-            ("a card number", Pattern::new(r"\b[3-6][0-9]{3}([ -]?[0-9]{4}){2}[ -]?[0-9]{3,4}\b"), passes_luhn),
+            (
+                "a card number",
+                Pattern::new(r"([0-9]\.)?\b[3-6][0-9]{3}([ -]?[0-9]{4}){2}[ -]?[0-9]{3,4}\b"),
+                |number| !number.contains('.') && passes_luhn(number),
+            ),
             (
                 "a phone number",
                 Pattern::new(r"\+[1-9][0-9]{0,2}([ -][0-9]{2,4}){3,4}\b|\([0-9]{3}\) [0-9]{3}-[0-9]{4}\b"),
@@ -135,7 +153,11 @@ fn personal_data(text: &str) -> Option<&'static str> {
 }
 
 fn is_real_address(address: &str) -> bool {
-    !address.starts_with("git@")
+    let is_file = ["png", "jpg", "jpeg", "gif", "svg", "webp", "js", "ts", "json", "patch", "service"]
+        .iter()
+        .any(|extension| address.rsplit('.').next() == Some(extension));
+    !is_file
+        && !address.starts_with("git@")
         && !["example", "noreply", ".invalid", ".test", ".local"].iter().any(|sign| address.contains(sign))
 }
 

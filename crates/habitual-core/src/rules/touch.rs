@@ -104,6 +104,11 @@ impl Touch<'_> {
         direct.or_else(as_folder).or_else(inside).map(|name| if name.is_empty() { "." } else { name })
     }
 
+    /// Whether a command clears or fills something that git ignores, such as a build folder or a log.
+    pub fn is_scratch(&self) -> bool {
+        self.command.is_some() && self.world.is_ignored(&self.path)
+    }
+
     pub fn removes(&self) -> bool {
         matches!(self.effect, Effect::Remove)
     }

@@ -5,12 +5,13 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::outgoing::message_files;
 use super::publish::PublishTrigger;
 use super::touch::absolute;
 use super::{Footprint, Globs, List, Pattern, Touch, World};
+use crate::event::Call;
 use crate::event::shell::{self, Command};
 use crate::event::text::{joined, short_hash};
-use crate::event::{Call, Shell};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -37,7 +38,7 @@ pub struct CommandTrigger {
     /// `-fd` holds `-f`; `--force-with-lease` does not hold `--force`.
     #[serde(skip_serializing_if = "List::is_empty")]
     pub flags: List,
-    /// A regex on the command's arguments, joined by spaces, and its heredoc.
+    /// A regex on the command's arguments, joined by spaces, and its heredoc or message file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matching: Option<Box<Pattern>>,
     /// A regex that those must not match.
@@ -71,7 +72,7 @@ pub struct WriteTrigger {
 pub struct ReadTrigger {
     #[serde(default, skip_serializing_if = "Globs::is_empty")]
     pub paths: Globs,
-    /// A regex on the absolute path, for files outside the project too.
+    /// A regex on the absolute path, or on the same starting with `~/`, for files outside the project too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub matching: Option<Box<Pattern>>,
 }
@@ -129,13 +130,15 @@ impl Trigger {
     pub fn find<'a>(&self, call: &Call, footprint: &'a Footprint<'a>) -> Vec<Found<'a>> {
         let at = |touch: &'a Touch<'a>, what| Found { command: touch.command, touch: Some(touch), what };
         match self {
-            Trigger::Command(trigger) => call.shell().map(|shell| trigger.find(shell)).unwrap_or_default(),
+            Trigger::Command(trigger) => trigger.find(call, footprint.world),
             Trigger::Write(trigger) => {
                 footprint.writes.iter().filter_map(|touch| Some(at(touch, trigger.find(touch)?))).collect()
             }
-            Trigger::Read(trigger) => {
-                footprint.reads.iter().filter_map(|touch| Some(at(touch, trigger.find(touch)?))).collect()
-            }
+            Trigger::Read(trigger) => footprint
+                .reads
+                .iter()
+                .filter_map(|touch| Some(at(touch, trigger.find(touch, footprint.world)?)))
+                .collect(),
             Trigger::Publish(trigger) => {
                 let commands = 0..call.shell().map_or(0, |shell| shell.script().commands.len());
                 commands
@@ -199,11 +202,19 @@ fn text_fits(matching: Option<&Pattern>, lacking: Option<&Pattern>, text: &str) 
         && lacking.is_none_or(|pattern| pattern.is_lacking(text))
 }
 
+/// A rule about `git commit` or `git merge` is not about asking for help, rehearsing it or backing out.
+fn is_harmless_git(command: &Command) -> bool {
+    command.program == "git"
+        && (["--help", "--dry-run", "--abort"].iter().any(|flag| command.has_flag(flag))
+            || (command.has_subcommand("clean") && command.has_flag("-n")))
+}
+
 impl CommandTrigger {
-    fn find<'a>(&self, shell: &Shell) -> Vec<Found<'a>> {
+    fn find<'a>(&self, call: &Call, world: &dyn World) -> Vec<Found<'a>> {
+        let Some(shell) = call.shell() else { return Vec::new() };
         let commands = shell.script().commands.iter().enumerate();
         let mut found: Vec<_> = commands
-            .filter(|(_, command)| self.is_met_by(command))
+            .filter(|(index, command)| self.is_met_by(command, || message_files(call, *index, world)))
             .map(|(index, command)| Found { command: Some(index), touch: None, what: command.display() })
             .collect();
         if *self == (Self { line: self.line.clone(), ..Self::default() }) {
@@ -220,14 +231,16 @@ impl CommandTrigger {
         found
     }
 
-    fn is_met_by(&self, command: &Command) -> bool {
-        let text = || match command.input.as_str() {
-            "" => command.args.join(" "),
-            input => format!("{}\n{input}", command.args.join(" ")),
+    /// A message that the command reads from a file is as much part of it as a heredoc.
+    fn is_met_by(&self, command: &Command, message_files: impl FnOnce() -> Vec<String>) -> bool {
+        let text = || {
+            let rest = [command.input.clone()].into_iter().chain(message_files()).filter(|text| !text.is_empty());
+            joined([command.args.join(" ")].into_iter().chain(rest), "\n")
         };
         any_of(&self.program, |program| base_name(program) == command.program)
             && any_of(&self.subcommand, |words| command.has_subcommand(words))
             && any_of(&self.flags, |flag| command.has_flag(flag))
+            && !(self.flags.is_empty() && self.matching.is_none() && is_harmless_git(command))
             && (self.matching.is_none() && self.lacking.is_none()
                 || text_fits(self.matching.as_deref(), self.lacking.as_deref(), &text()))
     }
@@ -258,10 +271,13 @@ impl WriteTrigger {
 }
 
 impl ReadTrigger {
-    fn find(&self, touch: &Touch) -> Option<String> {
+    fn find(&self, touch: &Touch, world: &dyn World) -> Option<String> {
         let is_anywhere = self.paths.is_empty() && self.matching.is_some();
         let name = if is_anywhere { touch.path.as_str() } else { touch.name_within(&self.paths)? };
-        text_fits(self.matching.as_deref(), None, &touch.path.as_str().replace('\\', "/"))
+        let from_home = world.home().and_then(|home| Some(format!("~/{}", touch.path.strip_prefix(home).ok()?)));
+        let mut spellings = [touch.path.to_string()].into_iter().chain(from_home);
+        spellings
+            .any(|path| text_fits(self.matching.as_deref(), None, &path.replace('\\', "/")))
             .then(|| format!("reading {name}"))
     }
 }

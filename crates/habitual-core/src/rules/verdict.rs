@@ -64,8 +64,12 @@ fn explain(hit: &Hit) -> String {
             },
         );
         // A regex on a tool's input would only confuse; the rule's text names the tool.
-        let done =
-            if let [Trigger::Tool(_), ..] = done.triggers { "that".into() } else { excerpt(&done.to_string(), 200) };
+        let done = match done.triggers {
+            [Trigger::Tool(tool), ..] => {
+                format!("the {} call that the rule asks for", joined(tool.name.iter(), " or "))
+            }
+            _ => excerpt(&done.to_string(), 200),
+        };
         add(format!("{done} has not succeeded {when}{how}"));
     }
     format!("{rule}\n{cause}")

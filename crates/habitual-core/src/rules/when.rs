@@ -5,7 +5,7 @@ use std::fmt;
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 
-use super::outgoing::Selection;
+use super::selection::Selection;
 use super::{Checkout, Globs, List, World};
 use crate::event::text::joined;
 
@@ -57,7 +57,7 @@ impl When {
         match self.unbumped.is_empty() {
             true => Some(String::new()),
             false => world
-                .unbumped(&selection(), &self.unbumped)
+                .unbumped(&Some(selection()).filter(|selection| !selection.sets_version)?, &self.unbumped)
                 .map(|manifest| format!("the version in {manifest} has not been raised")),
         }
     }

@@ -35,6 +35,11 @@ pub trait World {
         None
     }
 
+    /// The one that `git switch -` would go back to.
+    fn previous_branch(&self, _path: &Utf8Path) -> Option<String> {
+        None
+    }
+
     /// Whether it has succeeded on the files as they are now.
     fn passed(&self, _awaited: Awaited) -> Passed {
         Passed::Unknown

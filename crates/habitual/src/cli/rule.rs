@@ -168,7 +168,7 @@ fn list(console: &Console, scope: Option<Scope>) -> Result<Output> {
         lines.push(format!("  {}{marks}: {}", one_line(&scoped.rule.id), describe(&scoped.rule).replace('\n', "\n  ")));
         listed.push(json);
     }
-    if lines.is_empty() {
+    if lines.is_empty() && loaded.faults.is_empty() {
         lines.push("No rules yet. Run /reflect in Claude Code, or `habitual rule add \"Use pnpm, not npm.\"`".into());
     }
     Ok(Output {

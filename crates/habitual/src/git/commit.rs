@@ -29,6 +29,8 @@ pub fn additions(selection: &Selection) -> Vec<Passage> {
     let Some(Project { root, .. }) = Project::repository(&selection.folder) else { return Vec::new() };
     let diff = |args: &[&str]| run(&root, &[&DIFF[..], args].concat(), "").map(|patch| added_lines(&patch));
     let mut added = if selection.only { BTreeMap::new() } else { diff(&["--cached"]).unwrap_or_default() };
+    let unstaged = matching(&root, &["--cached"], selection.unstaged.iter());
+    added.retain(|file, _| !unstaged.contains(file));
     let (tracked, new) = from_the_working_tree(&root, selection);
     if !tracked.is_empty() {
         // What is added again replaces what was staged, so a secret that has since been taken out is gone.
@@ -80,27 +82,31 @@ pub fn unbumped(selection: &Selection, manifests: &[String]) -> Option<String> {
 /// A private package is never published, so it has no version to raise.
 fn version(manifest: String) -> Option<semver::Version> {
     let manifest: Value = serde_json::from_str(manifest.trim_start_matches('\u{feff}')).ok()?;
-    manifest["version"].as_str().filter(|_| manifest["private"] != true)?.parse().ok()
+    let version = manifest["version"].as_str().filter(|_| manifest["private"] != true)?.trim_start_matches('v');
+    ["", ".0", ".0.0"].iter().find_map(|missing| format!("{version}{missing}").parse().ok())
 }
 
 /// The tracked and the new files that the commit takes as they are on disk.
 fn from_the_working_tree(root: &Utf8Path, selection: &Selection) -> (BTreeSet<String>, BTreeSet<String>) {
-    let (mut tracked, mut new) =
-        (if selection.tracked { listed(root, &["ls-files", "-z"]) } else { BTreeSet::new() }, BTreeSet::new());
-    for is_forced in [false, true] {
-        let paths: Vec<_> =
-            selection.paths.iter().filter(|(_, forced)| *forced == is_forced).map(|(path, _)| path.as_str()).collect();
-        let matching = |flags: &[&str]| {
-            if paths.is_empty() {
-                BTreeSet::new()
-            } else {
-                listed(root, &[&["ls-files", "-z"], flags, &["--"], &paths].concat())
-            }
-        };
-        tracked.extend(matching(&["--cached"]));
-        new.extend(matching(if is_forced { &["--others"] } else { &["--others", "--exclude-standard"] }));
+    let paths =
+        |is_forced| selection.paths.iter().filter(move |(_, forced)| *forced == is_forced).map(|(path, _)| path);
+    let mut tracked = matching(root, &["--cached"], paths(false).chain(paths(true)));
+    let mut new = matching(root, &["--others", "--exclude-standard"], paths(false));
+    new.extend(matching(root, &["--others"], paths(true)));
+    // A reset of everything comes before the adding, or there would be nothing to commit.
+    let unstaged = matching(root, &["--cached", "--others"], selection.unstaged.iter().filter(|spec| *spec != ":/"));
+    [&mut tracked, &mut new].into_iter().for_each(|files| files.retain(|file| !unstaged.contains(file)));
+    if selection.tracked {
+        tracked.extend(listed(root, &["ls-files", "-z"]));
     }
     (tracked, new)
+}
+
+fn matching<'a>(root: &Utf8Path, flags: &[&str], pathspecs: impl Iterator<Item = &'a String>) -> BTreeSet<String> {
+    match pathspecs.map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => BTreeSet::new(),
+        ref pathspecs => listed(root, &[&["ls-files", "-z"], flags, &["--"], pathspecs].concat()),
+    }
 }
 
 fn listed(root: &Utf8Path, args: &[&str]) -> BTreeSet<String> {

@@ -7,11 +7,12 @@ use habitual_core::rules::{Concern, Footprint};
 
 use super::Hook;
 use crate::disk::Disk;
-use crate::host::dialog;
+use crate::host::{dialog, skill_call};
 use crate::store::activity;
 use crate::store::state::{self, Stamp};
 
 const MAX_STAMPS: usize = 30;
+const MAX_RUNNING: usize = 10;
 
 impl Hook<'_> {
     pub fn after_call(&mut self, call: &Call, outcome: Outcome, result: &str) -> Result<()> {
@@ -38,6 +39,18 @@ impl Hook<'_> {
     pub fn after_typed_skill(&mut self, call: &Call) -> Result<()> {
         let disk = Disk::new(self.site);
         self.note_done(call, Outcome::Succeeded, &Footprint::of(call, &disk), &disk)
+    }
+
+    pub fn skill_started(&mut self, agent: String, skill: String) -> Result<()> {
+        self.state()
+            .update(|state| state::push_bounded(&mut state.running, (agent.clone(), skill.clone()), MAX_RUNNING))
+    }
+
+    pub fn skill_ended(&mut self, agent: &str) -> Result<()> {
+        match self.state().update(|state| state.running.extract_if(.., |(known, _)| known == agent).last())? {
+            Some((_, skill)) => self.after_typed_skill(&skill_call(&skill, &self.site.launch)),
+            None => Ok(()),
+        }
     }
 
     fn note_done(&mut self, call: &Call, outcome: Outcome, footprint: &Footprint, disk: &Disk) -> Result<()> {

@@ -28,7 +28,7 @@ impl Hook<'_> {
         // The host sends a slash command here just after we have opened its review.
         let ends_review = typed.as_deref().is_some_and(|prompt| !prompt.starts_with('/'));
         let noted = self.state().update(|state| {
-            state.conversation.prompted(&self.turn, &words, &rules.checks());
+            state.conversation.prompted(&self.turn, typed.as_ref().map(|_| words.as_str()), &rules.checks());
             state.review = state.review.take().filter(|_| !ends_review);
             typed.as_ref().and_then(|_| close_offers(state))
         });

@@ -22,9 +22,9 @@ impl Hook<'_> {
                 return self.state().update(|state| state.conversation.send_back(agent));
             }
         }
-        if agent.is_empty() {
-            self.state().update(|state| state.conversation.replied(reply, &rules.checks()))?;
+        if !agent.is_empty() {
+            return self.skill_ended(agent);
         }
-        Ok(())
+        self.state().update(|state| state.conversation.replied(reply, &rules.checks()))
     }
 }

@@ -1,6 +1,6 @@
 //! Keeps a forgetful or misled agent from changing the rules behind the user's back. It is not a sandbox.
 
-use habitual_core::event::shell::{self, Command};
+use habitual_core::event::shell::{self, Command, INTERPRETERS};
 use habitual_core::event::{Call, quotable};
 use habitual_core::rules::{Footprint, Touch};
 
@@ -10,8 +10,6 @@ use crate::project::real;
 use crate::site::Site;
 use crate::store::preferences::{self, registry};
 use crate::store::rules::PROJECT_FILE;
-
-const INTERPRETERS: [&str; 7] = ["python", "node", "perl", "ruby", "bun", "deno", "php"];
 
 /// Why the user must be asked about this call, if so.
 pub fn objection(site: &Site, call: &Call, footprint: &Footprint) -> Option<String> {
@@ -44,7 +42,13 @@ fn changes_rules(command: &Command) -> bool {
                 .iter()
                 .any(|name| text.contains(name))
     };
+    // Where a variable leads is not known, but the rest of the path tells.
+    let writes_ours = command.writes.iter().map(|write| write.path.to_string()).any(|path| {
+        path.starts_with('$')
+            && (names_ours(&path) || (path.contains("CLAUDE_CONFIG_DIR") && path.contains("/habitual")))
+    });
     match our_arguments(command) {
+        _ if writes_ours => true,
         Some(args) => cli::may_change(args),
         None => {
             INTERPRETERS.iter().any(|name| command.program.starts_with(name))

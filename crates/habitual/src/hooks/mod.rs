@@ -96,6 +96,7 @@ impl<'a> Hook<'a> {
                 self.note_scheduled(scheduled);
                 self.after_call(&call, outcome, &result)
             }
+            Happening::SkillStarted { agent, skill } => self.skill_started(agent, skill),
             Happening::Rejections(rejections) => self.rejections(rejections),
             Happening::Finish { agent, reply, was_sent_back } => self.finish(&agent, &reply, was_sent_back),
             Happening::BeforeCompaction => self.notice_waiting("compaction"),

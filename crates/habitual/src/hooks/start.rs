@@ -26,6 +26,10 @@ impl Hook<'_> {
         self.attempt(
             self.state().update(|state| state.recalled.retain(|agent, _| !(context_is_new && agent.is_empty()))),
         );
+        if projects::registration(site).root.as_str().is_empty() {
+            let moved = |old| format!("this project has moved from {old}. `habitual doctor` brings its rules along.");
+            projects::moved_from(site).into_iter().for_each(|old| self.answer.notify(&moved(old)));
+        }
         self.attempt(projects::register(site));
 
         let (known, fingerprint) = (state::of_project(site).get(), format!("{:x}", loaded.fingerprint));
@@ -58,15 +62,12 @@ impl Hook<'_> {
         })?;
         self.notice("optout", 0, || {
             let asks = |scoped: &Scoped| {
-                Pack::named(Pack::of(&scoped.rule)?)
-                    .ok()?
-                    .optout
-                    .filter(|optout| optout.rule == scoped.rule.id && site.project.root.join(&optout.file).exists())
+                let OptOut { file, rule } = Pack::named(Pack::of(&scoped.rule)?).ok()?.optout?;
+                let verb = if scoped.scope == Scope::Local { "remove" } else { "off" };
+                let line = format!("{file} asks to be spared {rule}. `habitual rule {verb} {rule}` confirms that.");
+                (rule == scoped.rule.id && site.project.root.join(&file).exists()).then_some((file, line))
             };
-            let line = |OptOut { file, rule }| {
-                (file.clone(), format!("{file} asks to be spared {rule}. `habitual rule off {rule}` confirms that."))
-            };
-            Ok(loaded.set.active().filter(|scoped| scoped.scope != Scope::Local).find_map(asks).map(line))
+            Ok(loaded.set.active().find_map(asks))
         })?;
         let unsettled =
             recall::contradictions(site, &loaded).into_iter().rfind(|contradiction| contradiction.needs_the_user());

@@ -16,4 +16,4 @@ pub mod transcript;
 pub mod transcripts;
 
 pub use prompts::is_scripted;
-pub use tools::typed_skill;
+pub use tools::{skill_call, typed_skill};

@@ -46,6 +46,10 @@ pub enum Happening {
         result: String,
         scheduled: Option<String>,
     },
+    SkillStarted {
+        agent: String,
+        skill: String,
+    },
     /// Calls that the user turned down, each with their reason.
     Rejections(Vec<(Call, String)>),
     Finish {
@@ -132,6 +136,9 @@ impl Wire<'_> {
             }
             "PostToolUse" => {
                 let (call, result) = (self.call(self), self.tool_response.map_or("null", RawValue::get));
+                if let Some((agent, skill)) = tools::background_skill(&call, result) {
+                    return Happening::SkillStarted { agent, skill };
+                }
                 let outcome = if tools::hides_status(&call, result) { Outcome::Unknown } else { Outcome::Succeeded };
                 // Only a dialog's result and our own receipts are of use, and others can be megabytes.
                 let has_receipt =

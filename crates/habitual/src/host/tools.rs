@@ -62,10 +62,18 @@ fn act(tool: &str, input: &str) -> Option<Act> {
 /// The call that a typed `/name arguments` amounts to.
 pub fn typed_skill(prompt: &str, cwd: &Utf8Path) -> Option<Call> {
     let name = prompt.split_whitespace().next().filter(|_| habitual_core::engine::capture::is_command(prompt))?;
-    Some(Call {
-        input: serde_json::json!({"skill": &name[1..]}).to_string(),
-        ..Call::imagined("Skill", cwd, Act::Other)
-    })
+    Some(skill_call(&name[1..], cwd))
+}
+
+pub fn skill_call(name: &str, cwd: &Utf8Path) -> Call {
+    Call { input: serde_json::json!({"skill": name}).to_string(), ..Call::imagined("Skill", cwd, Act::Other) }
+}
+
+/// The agent and the skill, if the call only started a skill that goes on in the background.
+pub fn background_skill(call: &Call, result: &str) -> Option<(String, String)> {
+    let parse = |json| serde_json::from_str::<serde_json::Value>(json).ok();
+    let result = (call.tool == "Skill").then(|| parse(result))?.filter(|result| result["background"] == true)?;
+    Some((result["agentId"].as_str()?.into(), parse(&call.input)?["skill"].as_str()?.into()))
 }
 
 /// The prompt that this call has the host send later, as if typed.

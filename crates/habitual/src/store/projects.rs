@@ -81,6 +81,15 @@ pub fn sites(site: &Site) -> Vec<Site> {
     std::iter::once(site.clone()).chain(elsewhere.map(|root| site.in_project(project(root)))).collect()
 }
 
+/// Where this folder was before it was renamed, if it had rules there.
+pub fn moved_from(site: &Site) -> Option<Utf8PathBuf> {
+    let identity = Some(identity(&site.project.main)?);
+    let is_this_one = |Stored { folder, registration }: &Stored| {
+        registration.identity == identity && !registration.root.exists() && folder.join("rules.json").exists()
+    };
+    all(site).into_iter().find(is_this_one).map(|stored| stored.registration.root)
+}
+
 pub fn identity(folder: &Utf8Path) -> Option<String> {
     let metadata = folder.metadata().ok()?;
     #[cfg(unix)]

@@ -28,6 +28,9 @@ pub struct SessionState {
     /// Calls that we asked about, with the rule. If one runs, the user overrode the rule.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub asking: Vec<(String, String)>,
+    /// Agents that run a skill in the background, each with the skill. It is done when they are.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub running: Vec<(String, String)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub review: Option<Review>,
     /// Hashes of the addresses that the user has typed in `/preferences`.

@@ -29,6 +29,9 @@ use camino::Utf8PathBuf;
 /// Stands for the repository's top folder at the start of a path or a `dir`, however the line asked git for it.
 pub const REPOSITORY_ROOT: &str = "$(git rev-parse --show-toplevel)";
 
+/// How the names of programs that run a script start.
+pub const INTERPRETERS: [&str; 7] = ["python", "node", "perl", "ruby", "bun", "deno", "php"];
+
 /// Reads a bash line. Past 4 MiB, 1,000 commands, 32 nested expansions or 128 compound commands it is `unreadable`.
 pub fn read(line: &str) -> Script {
     reader::read(line)
