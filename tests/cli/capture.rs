@@ -217,3 +217,10 @@ fn capture_can_be_switched_off_and_what_was_captured_forgotten() {
     user.run(&["forget", "--all", "--yes"]);
     assert_lacks(&user.everything_stored(), &["pnpm"]);
 }
+
+#[test]
+fn remember_keeps_its_code() {
+    let user = User::default();
+    user.chat().say("remember: deploy with\n```sh\nmake ship ENV=prod\n```");
+    assert!(user.run(&["brief"]).contains("deploy with make ship ENV=prod"));
+}

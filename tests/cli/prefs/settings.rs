@@ -187,3 +187,15 @@ fn a_repository_lifts_nothing_and_leads_no_write_outside() {
     crate::support::scratch::link(&user.root, &user.project.join(".claude"));
     assert_has(&user.refusal("set proactivity low --project"), &["outside the project"]);
 }
+
+#[test]
+fn a_level_written_by_hand_brings_its_thresholds() {
+    let user = User::default();
+    crate::support::scratch::write(
+        &user.config.join("user-preferences.json"),
+        r#"{"profile": {"proactivityLevel": "low"}}"#,
+    );
+    assert_eq!(user.setting("hideBelow"), 50);
+    user.write(".claude/project-preferences.json", r#"{"overrides": {"profile": {"proactivityLevel": "high"}}}"#);
+    assert_eq!([user.setting("hideBelow"), user.setting("autoApply")], [20, 98]);
+}

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::registry::Entry;
+use super::thresholds::{Threshold, Thresholds};
 use super::tree::{self, Path, percent, show};
 use super::tuning::{self, Confidence};
 use super::{Preferences, learn, settings};
@@ -86,7 +87,15 @@ impl Member {
             "projectContext" => path.get(1).is_some_and(|part| part == "conventions"),
             _ => path.len() > 1 && !learn::is_statistic(path),
         };
-        let compared = tree::leaves(&overrides).into_iter().filter(|(path, _)| is_compared(path));
+        // A proactivity level speaks for the thresholds that it brought.
+        let follows_level = |path: &Path, value: &Value| {
+            Thresholds::of_level(&overrides)
+                .zip(Threshold::at(path))
+                .is_some_and(|(set, it)| value.as_f64() == Some(set[it]))
+        };
+        let compared = tree::leaves(&overrides)
+            .into_iter()
+            .filter(|(path, value)| is_compared(path) && !follows_level(path, value));
         let settings = compared.map(|(path, value)| {
             let reason = Preferences::reason(project_file, &path).filter(|reason| !reason.starts_with(PROPAGATED));
             (path, (value.clone(), reason.map(String::from)))

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::thresholds::{Threshold, Thresholds};
+use super::thresholds::{SECTION, Threshold, Thresholds};
 use super::tree::{self, Path};
 use super::{Error, settings};
 
@@ -41,6 +41,15 @@ impl Preferences {
         let mut ignored: Vec<_> = settings::drop_invalid(&mut user).into_iter().map(|it| (Source::User, it)).collect();
         ignored.extend(settings::drop_invalid(&mut project).into_iter().map(|fault| (Source::Project, fault)));
         let own = Thresholds::of(&user);
+        // A level that was written by hand, or by another tool, has no thresholds beside it.
+        if Thresholds::of_level(&user).is_some() {
+            Threshold::ALL.into_iter().for_each(|it| fill_in(&mut user, it, own[it]));
+        }
+        if let Some(level) = Thresholds::of_level(&project).filter(|_| project[SECTION].is_null()) {
+            let may_follow =
+                |it: &Threshold| !it.is_locked(&user) && (*it != Threshold::AutoApply || level[*it] > own[*it]);
+            Threshold::ALL.into_iter().filter(may_follow).for_each(|it| fill_in(&mut project, it, level[it]));
+        }
         for threshold in Threshold::ALL {
             let Some(value) = tree::get(&project, &threshold.path()).as_f64() else { continue };
             let name = threshold.name();
@@ -115,8 +124,8 @@ impl Preferences {
     }
 
     pub fn thresholds(&self) -> Thresholds {
-        let mut both = json!({super::thresholds::SECTION: self.user[super::thresholds::SECTION]});
-        tree::merge(&mut both, &json!({super::thresholds::SECTION: self.project[super::thresholds::SECTION]}));
+        let mut both = json!({SECTION: self.user[SECTION]});
+        tree::merge(&mut both, &json!({SECTION: self.project[SECTION]}));
         Thresholds::of(&both)
     }
 
@@ -125,6 +134,12 @@ impl Preferences {
         let given =
             [&self.project, &self.user].into_iter().map(|file| tree::get(file, &path)).find(|it| it.is_string());
         given.cloned().unwrap_or("medium".into())
+    }
+}
+
+fn fill_in(file: &mut Value, threshold: Threshold, value: f64) {
+    if tree::get(file, &threshold.path()).is_null() {
+        tree::put(file, &threshold.path(), json!(value as u8));
     }
 }
 

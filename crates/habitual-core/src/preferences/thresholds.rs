@@ -64,11 +64,18 @@ impl std::ops::Index<Threshold> for Thresholds {
 }
 
 impl Thresholds {
+    /// Those that a file does not give are its proactivity level's.
     pub fn of(tree: &Value) -> Self {
+        let usual = Self::of_level(tree).unwrap_or(LEVELS[1].1);
         Self(Threshold::ALL.map(|threshold| {
             let given = tree::get(tree, &threshold.path()).as_f64().filter(|value| (0.0..=100.0).contains(value));
-            given.unwrap_or(LEVELS[1].1[threshold])
+            given.unwrap_or(usual[threshold])
         }))
+    }
+
+    /// What the proactivity level in this file stands for.
+    pub fn of_level(tree: &Value) -> Option<Self> {
+        LEVELS.into_iter().find(|(name, _)| tree["profile"]["proactivityLevel"] == *name).map(|(_, set)| set)
     }
 
     /// The thresholds of a proactivity level, with those that the user has locked left as they are.

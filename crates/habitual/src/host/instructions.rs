@@ -11,7 +11,7 @@ use crate::store::files;
 pub const CLAUDE_FILES: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];
 pub const AGENTS_FILES: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
 const PRIVATE_FILE: &str = "CLAUDE.local.md";
-const MAX_IMPORT_DEPTH: usize = 5;
+pub const MAX_IMPORT_DEPTH: usize = 5;
 const MAX_FILES: usize = 200;
 
 /// The user's, then the project's from the top down, each followed by its imports. A file comes once, whatever links to it.

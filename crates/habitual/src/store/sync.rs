@@ -1,5 +1,7 @@
 //! Which instruction files carry the managed block, and what goes into it.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use habitual_core::engine::block::rule_line;
@@ -7,7 +9,7 @@ use habitual_core::engine::instructions::{InstructionFile, Said};
 use habitual_core::rules::{Rule, Scope};
 
 use super::files;
-use crate::host::instructions::{AGENTS_FILES, CLAUDE_FILES, import_target, user_file};
+use crate::host::instructions::{AGENTS_FILES, CLAUDE_FILES, MAX_IMPORT_DEPTH, import_target, user_file};
 use crate::project::real;
 use crate::site::Site;
 
@@ -41,14 +43,16 @@ fn project_targets(site: &Site) -> Vec<Utf8PathBuf> {
     }
 }
 
-/// Whether the host reads `agents` through `claude`, by a link or an import.
+/// Whether the host reads `agents` through `claude`, by a link or a chain of imports.
 fn leads_to(claude: &Utf8Path, agents: &Utf8Path) -> bool {
-    let imports = plain_file(files::read_text(claude).ok().flatten().unwrap_or_default()).imports();
-    imports
-        .iter()
-        .filter_map(|import| import_target(claude, import))
-        .chain([claude.into()])
-        .any(|path| real(&path) == real(agents))
+    let mut reached = BTreeSet::from([real(claude)]);
+    for _ in 0..MAX_IMPORT_DEPTH {
+        for file in reached.clone() {
+            let imports = plain_file(files::read_text(&file).ok().flatten().unwrap_or_default()).imports();
+            reached.extend(imports.iter().filter_map(|import| import_target(&file, import)).map(|path| real(&path)));
+        }
+    }
+    reached.contains(&real(agents))
 }
 
 /// The rules that the rest of the file does not say already.
