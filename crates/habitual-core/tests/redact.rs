@@ -6,7 +6,8 @@ use fastrand::Rng;
 use habitual_core::event::redact::{first_credential, has_secret, redact};
 
 /// Each secret stands in `«…»`. So that scanners leave this repository alone, `|` splits a known prefix and `<R20>` is
-/// twenty random characters: `R` for letters and digits, `H` hexadecimal, `U` capitals, `D` digits.
+/// twenty random characters: `R` for letters and digits, `H` hexadecimal, `U` capitals, `D` digits. `¦` and `‹`
+/// stand for a real `|` and `<`.
 const SECRETS: &str = include_str!("redact/secrets.txt");
 const HARMLESS: &str = include_str!("redact/harmless.txt");
 /// Written like `SECRETS`. A row without `«` holds no real credential.
@@ -14,7 +15,7 @@ const CREDENTIALS: &str = include_str!("redact/credentials.txt");
 
 /// A row's text, and what it should become.
 fn assemble(row: &str, random: &mut Rng) -> (String, String) {
-    let row = row.replace('|', "").replace('⏎', "\n");
+    let row = row.replace('|', "").replace('¦', "|").replace('‹', "\0").replace('⏎', "\n");
     let mut text = String::new();
     let mut rest = row.as_str();
     while let Some((plain, tail)) = rest.split_once('<') {
@@ -28,7 +29,7 @@ fn assemble(row: &str, random: &mut Rng) -> (String, String) {
         }));
         rest = tail;
     }
-    text.push_str(rest);
+    let text = (text + rest).replace('\0', "<");
     let pieces: Vec<&str> = text.split(['«', '»']).collect();
     (pieces.concat(), pieces.iter().step_by(2).copied().collect::<Vec<_>>().join("[redacted]"))
 }
@@ -47,7 +48,10 @@ fn secrets_are_replaced_and_nothing_else() {
 #[test]
 fn harmless_text_is_untouched() {
     // The hash wakes the detectors that plain prose never reaches.
-    let texts = HARMLESS.lines().flat_map(|row| [row.to_owned(), format!("{row}\nat 9fceb02d0ae598e95dc9")]);
+    let texts = HARMLESS
+        .lines()
+        .map(|row| row.replace('⏎', "\n"))
+        .flat_map(|row| [row.clone(), format!("{row}\nat 9fceb02d0ae598e95dc9")]);
     let changed = texts.filter(|text| has_secret(text) || matches!(redact(text), Cow::Owned(_)));
     let wrong: Vec<String> = changed.map(|text| redact(&text).into_owned()).collect();
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));

@@ -1,12 +1,13 @@
-//! Secrets that the words before them give away: `--password=x`, `"token": "x"`, "the password is x".
+//! Secrets that the words before them give away: `--password=x`, `"token": "x"`. `prose` reads sentences.
 
 use std::ops::Range;
 
+use super::prose;
 use super::values::{self, Evidence, in_word, offset, range};
 
 /// What a name says of its value.
 #[derive(Clone, Copy, PartialEq)]
-enum Name {
+pub enum Name {
     /// Chosen by a person, so it can be any word.
     Password,
     /// Made by a machine.
@@ -20,12 +21,6 @@ const OTHER_PASSWORDS: &str =
     "ontraseña ароль asło ifre ifresi ösenord 密码 密碼 口令 パスワード 비밀번호 비번 암호 पासवर्ड khẩu";
 const OTHER_TOKENS: &str = "密钥 金鑰 令牌 トークン キー 토큰 키 окен люч chlüssel clé";
 
-/// Words between a name and its value.
-const LINKS: &str = "is was to be ist lautet est es é è är er to jest là это — है";
-const JOINED_LINKS: &str = "就是 是 为 為 改成 改为 は が 는 은 가 이";
-/// Words that start a phrase such as "for the staging database".
-const QUALIFIERS: &str = "for of on to i we you here should will für de du del do da pour para per voor от для";
-
 pub fn secrets(text: &str) -> Vec<Range<usize>> {
     let mut secrets: Vec<Range<usize>> = Vec::new();
     let mut password_option = None;
@@ -35,7 +30,7 @@ pub fn secrets(text: &str) -> Vec<Range<usize>> {
         if secrets.last().is_some_and(|secret| start < secret.end) {
             continue;
         }
-        let rest = &text[start + word.len()..];
+        let (through, rest) = text.split_at(start + word.len());
         let secret = match (word, password_option) {
             ("mysql" | "mysqldump" | "mysqladmin" | "mariadb" | "sshpass" | "mongo" | "mongosh" | "login", _)
             | ("curl" | "redis-cli" | "sqlcmd", _) => {
@@ -43,12 +38,13 @@ pub fn secrets(text: &str) -> Vec<Range<usize>> {
                 None
             }
             (_, Some((program, end))) if word.starts_with('-') && start <= end + program.len() => {
-                program_option(program, word, &text[start..]).or_else(|| named(word, previous, rest))
+                program_option(program, word, &text[start..]).or_else(|| named(word, previous, through, rest))
             }
-            _ => named(word, previous, rest),
+            _ => named(word, previous, through, rest),
         };
-        secrets
-            .extend(secret.or_else(|| named_afterwards(word, &text[..start], rest)).map(|secret| range(text, secret)));
+        secrets.extend(
+            secret.or_else(|| prose::around(word, previous, &text[..start], rest)).map(|secret| range(text, secret)),
+        );
         previous = word;
     }
     if !text.is_ascii() {
@@ -56,7 +52,9 @@ pub fn secrets(text: &str) -> Vec<Range<usize>> {
             for word in words.split(' ') {
                 let mut done = 0;
                 for (at, _) in text.match_indices(word) {
-                    if let Some(secret) = (at >= done).then(|| in_prose(name, &text[at + word.len()..])).flatten() {
+                    if let Some(secret) =
+                        (at >= done).then(|| prose::after_name(name, "", &text[at + word.len()..])).flatten()
+                    {
                         done = range(text, secret).end;
                         secrets.push(range(text, secret));
                     }
@@ -67,21 +65,44 @@ pub fn secrets(text: &str) -> Vec<Range<usize>> {
     secrets
 }
 
-/// The secret in `rest`, if `word` names one.
-fn named<'t>(word: &str, previous: &str, rest: &'t str) -> Option<&'t str> {
+/// The secret in `rest`, if `word` names one. `through` is the text up to `rest`.
+fn named<'t>(word: &str, previous: &str, through: &str, rest: &'t str) -> Option<&'t str> {
     if word.eq_ignore_ascii_case("bearer") {
         return values::secret(rest.strip_prefix(' ')?, Evidence::Weak);
     }
-    let name = name(word, previous)?;
+    let name = match name(word, previous)? {
+        _ if word.eq_ignore_ascii_case("pass")
+            && prose::follows(through, "user username login")
+            && previous != "to" =>
+        {
+            Name::Password
+        }
+        name => name,
+    };
+    // The name is itself a value: `user:password@host`, `read(PASSWORD).unwrap()`.
+    if rest.starts_with(['@', ')']) {
+        return None;
+    }
+    if let Some(element) = rest.strip_prefix('>') {
+        let (content, _) = values::glimpse(element).split_once("</")?;
+        let evidence = if name == Name::Vague { Evidence::Faint } else { Evidence::Strong };
+        return values::secret(content.trim(), evidence)
+            .filter(|secret| *secret == content.trim() && !secret.contains('<'));
+    }
     let closed = rest.trim_start_matches(['"', '\'', '\\', ']', '`', '*']);
     let spaced = closed.trim_start_matches([' ', '\t']);
     let Some(value) = ["=>", ":=", "==", "=", ":"].iter().find_map(|sign| spaced.strip_prefix(sign)) else {
         return match (word.starts_with("--"), name) {
             (true, Name::Password | Name::Token) => values::secret(rest.strip_prefix(' ')?, Evidence::Fair),
-            _ => in_prose(name, if rest.starts_with("'s ") { rest } else { closed }),
+            // SQL's `WITH PASSWORD 'x'`.
+            _ if word == "PASSWORD" && rest.starts_with(" '") => values::secret(&rest[1..], Evidence::Fair),
+            _ => prose::after_name(name, through, if rest.starts_with("'s ") { rest } else { closed }),
         };
     };
-    let tight = closed.starts_with('=') && !value.starts_with(' ');
+    let tight = closed.starts_with('=') && !value.starts_with(char::is_whitespace);
+    if closed.starts_with('=') && value.starts_with(['\r', '\n']) {
+        return None;
+    }
     let value = value.trim_start_matches("** ").trim_start_matches([' ', '\t']);
     if word.to_ascii_lowercase().ends_with("authorization") {
         let (scheme, credentials) = values::glimpse(value).split_once(' ').unwrap_or_default();
@@ -92,14 +113,24 @@ fn named<'t>(word: &str, previous: &str, rest: &'t str) -> Option<&'t str> {
         };
     }
     let evidence = match name {
+        Name::Vague if tight && is_key_variable(word) => Evidence::Strong,
+        Name::Vague if is_key_variable(&word.to_ascii_uppercase()) => Evidence::Weak,
         Name::Vague => Evidence::Faint,
         _ if tight => Evidence::Strong,
         Name::Password if value.starts_with(['"', '\'']) && !is_label(value) => Evidence::Strong,
         Name::Password if !value.starts_with(['"', '\'']) => Evidence::Fair,
-        Name::Password | Name::Token => Evidence::Weak,
+        Name::Password => Evidence::Weak,
+        Name::Token => Evidence::Modest,
     };
     // `password=password` passes a variable.
-    values::secret(value, evidence).filter(|secret| *secret != word && !names_variable(secret))
+    prose::stated(value, evidence).filter(|secret| *secret != word && !names_variable(secret))
+}
+
+/// `STRIPE_KEY`, but not `SORT_KEY`.
+fn is_key_variable(word: &str) -> bool {
+    const LOOKUPS: &str = "primary foreign sort partition cache storage public hash group index row meta";
+    let owner = word.strip_suffix("_KEY").and_then(|start| start.rsplit('_').next());
+    owner.is_some_and(|owner| !values::is_among(owner, LOOKUPS))
 }
 
 /// `"password": "Enter your password"`.
@@ -108,7 +139,7 @@ fn is_label(quoted: &str) -> bool {
     text == "Password" || text.contains(' ') && text.to_ascii_lowercase().contains("password")
 }
 
-fn names_variable(value: &str) -> bool {
+pub fn names_variable(value: &str) -> bool {
     let is_identifier = value.bytes().all(|byte| byte.is_ascii_alphabetic() || matches!(byte, b'_' | b'.'));
     let last = value.rsplit('.').next().unwrap_or(value);
     is_identifier
@@ -116,11 +147,12 @@ fn names_variable(value: &str) -> bool {
             || value.contains('_')
             || value.ends_with("Password")
             || value.ends_with("Token")
+            || value.ends_with("Secret")
             || value.ends_with("Key"))
         && name(last, "").is_some()
 }
 
-fn name(word: &str, previous: &str) -> Option<Name> {
+pub fn name(word: &str, previous: &str) -> Option<Name> {
     let ends = |endings: &str| {
         let tail = |length: usize| word.get(word.len().wrapping_sub(length)..);
         endings.split(' ').any(|ending| tail(ending.len()).is_some_and(|tail| tail.eq_ignore_ascii_case(ending)))
@@ -145,58 +177,11 @@ fn name(word: &str, previous: &str) -> Option<Name> {
         b'n' if ends("token") => Some(Name::Token),
         b't' if ends("secret _pat") => Some(Name::Token),
         b'y' if ends("key") => Some(if qualified_key() { Name::Token } else { Name::Vague }),
-        b's' | b'l' if ends("credentials credential creds") || word == "pass" => Some(Name::Token),
+        b's' | b'l' if ends("credentials credential creds") || word.eq_ignore_ascii_case("pass") => Some(Name::Token),
         b'n' if ends("authorization session") => Some(Name::Vague),
         b'h' | b'e' | b'g' | b'd' if ends("auth cookie signature sessionid") || word == "sig" => Some(Name::Vague),
         _ => None,
     }
-}
-
-/// "… is x", "… for the staging database is x", "…是x", or a value straight after the name.
-fn in_prose(name: Name, rest: &str) -> Option<&str> {
-    const QUALIFYING_WORDS: usize = 6;
-    let (linked, unlinked) = match name {
-        Name::Password => (Evidence::Fair, Evidence::Weak),
-        Name::Token => (Evidence::Weak, Evidence::Faint),
-        Name::Vague => (Evidence::Faint, Evidence::Faint),
-    };
-    if let Some(value) = rest.strip_prefix("'s ") {
-        return values::secret(value, unlinked);
-    }
-    let rest = rest.trim_start_matches(' ');
-    if let Some(value) = JOINED_LINKS.split(' ').chain([":", "：", "="]).find_map(|link| rest.strip_prefix(link)) {
-        return values::secret(value.trim_start_matches([' ', ':', '：']), linked);
-    }
-    let words = values::glimpse(rest).split(['\n', ',', ';']).next()?.split(' ');
-    let mut found = values::secret(rest, unlinked);
-    for (position, word) in words.take(QUALIFYING_WORDS).enumerate() {
-        let link = word.trim_end_matches(':');
-        if found.is_none() && (values::is_among(link, LINKS) || link != word && position > 0) {
-            let value = rest[offset(rest, word) + word.len()..].trim_start_matches([' ', ':']);
-            let value = ["now ", "still ", "just ", "always ", "set to "]
-                .iter()
-                .find_map(|filler| value.strip_prefix(filler))
-                .unwrap_or(value);
-            // "to" also starts a phrase: "send the password to support".
-            found =
-                values::secret(value, if matches!(link, "to" | "be") { linked.min(Evidence::Weak) } else { linked });
-        }
-        if position == 0 && !values::is_among(word, QUALIFIERS) || word.ends_with('.') {
-            break;
-        }
-    }
-    found.filter(|secret| !names_variable(secret))
-}
-
-/// "use x as the password".
-fn named_afterwards<'t>(word: &str, before: &'t str, rest: &str) -> Option<&'t str> {
-    if word != "as" && word != "is" {
-        return None;
-    }
-    let mut following = values::glimpse(rest).split(|c: char| !in_word(c)).filter(|word| !word.is_empty());
-    let noun = following.find(|word| !values::is_among(word, "the my our your a api admin root db"))?;
-    let evidence = if name(noun, "")? == Name::Password { Evidence::Weak } else { Evidence::Faint };
-    values::secret(before.strip_suffix(' ')?.rsplit(char::is_whitespace).next()?, evidence)
 }
 
 /// The short options that carry a password for one program only. `text` starts at the `option`.

@@ -33,7 +33,10 @@ fn names_other_data(before: &str) -> bool {
     let name = before.rsplit(|c: char| !values::in_word(c)).find(|word| !word.is_empty()).unwrap_or_default();
     let is_bare_key =
         is_among(name, "key sig") && !before.trim_end_matches(['"', '\'', ':', '=', ' ']).ends_with("pi key");
-    is_bare_key || words(name).any(|word| is_among(word, "public pub publishable cache idempotency signature page"))
+    let is_badge = before.ends_with(".svg?token=");
+    is_bare_key
+        || is_badge
+        || words(name).any(|word| is_among(word, "public pub publishable cache idempotency signature page"))
 }
 
 fn is_example(value: &str) -> bool {
@@ -47,13 +50,31 @@ fn looks_real(value: &str) -> bool {
     }
     let is_name = value.chars().all(|c| values::in_word(c) || matches!(c, '.' | ':' | '/'));
     let stock = words(value).filter(|word| is_among(word, STOCK_WORDS)).map(str::len).sum::<usize>();
-    let head = value.trim_start_matches(|c: char| values::in_word(c) || matches!(c, '.' | ':' | '&' | '*'));
-    let is_expression = head.starts_with(['(', '[', '<', '{']) || value.contains("${") || value.contains("{{");
     let is_mixed = value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic);
     // Random letters spell a short word now and then, but not a quarter of their length.
     let is_worded = is_name && stock * 4 >= value.len();
     let is_scrambled = value.len() >= 16 && words(value).count() * 3 >= value.len() && values::is_random(value);
-    !is_expression && !is_worded && (is_scrambled || is_mixed && values::looks_made_up(value))
+    // `app-state-v2`, `REGION_1`.
+    let has_one_case = !value.contains(char::is_uppercase) || !value.contains(char::is_lowercase);
+    let is_slug = is_name && has_one_case && value.contains(['-', '_', '.']) && !values::is_random(value);
+    !is_code(value) && !is_slug && !is_worded && (is_scrambled || is_mixed && values::looks_made_up(value))
+}
+
+/// An expression, a template, a type, a colour or a number.
+fn is_code(value: &str) -> bool {
+    let rest = value.trim_start_matches(|c: char| values::in_word(c) || matches!(c, '.' | ':' | '&' | '*'));
+    let member = value.rsplit_once('.').map(|(_, member)| member);
+    let is_member = member.is_some_and(|name| name.len() > 3 && name.chars().all(|c| c.is_alphabetic() || c == '_'));
+    let is_sized = ["8", "16", "32", "64", "128"]
+        .iter()
+        .filter_map(|bits| value.strip_suffix(bits))
+        .any(|start| start.chars().all(char::is_uppercase) || start.trim_start_matches(char::is_numeric).len() == 1);
+    let digits = value.strip_prefix("0x").or(value.strip_prefix('#'));
+    rest.starts_with(['(', '[', '<', '{'])
+        || ["${", "{{", "::", "\\u{"].iter().any(|mark| value.contains(mark))
+        || is_member && rest.is_empty()
+        || is_sized
+        || digits.is_some_and(|digits| digits.len() <= 16 && digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 /// The runs of letters in `value`, also split where a capital follows a small letter.

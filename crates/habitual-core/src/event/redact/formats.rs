@@ -1,4 +1,4 @@
-//! Secrets that can be told by their shape: private keys, passwords in URLs, and providers' tokens.
+//! Secrets that can be told by their shape: private keys, passwords in URLs, webhooks, and providers' tokens.
 
 use std::ops::Range;
 
@@ -9,7 +9,10 @@ use super::values;
 
 pub fn secrets(text: &str) -> Vec<Range<usize>> {
     let mut secrets = private_keys(text);
-    secrets.extend(memmem::find_iter(text.as_bytes(), "://").filter_map(|at| url_password(text, at + 3)));
+    secrets.extend(
+        memmem::find_iter(text.as_bytes(), "://")
+            .filter_map(|at| url_password(text, at + 3).or_else(|| webhook(text, at + 3))),
+    );
     if may_hold_token(text) {
         let words = text.split(|c: char| !values::in_word(c));
         secrets.extend(words.filter(|word| is_prefixed(word)).map(|word| values::range(text, word)));
@@ -73,6 +76,19 @@ fn private_keys(text: &str) -> Vec<Range<usize>> {
         keys.extend(text[block..end].split_whitespace().any(is_encoded).then_some(block..end));
     }
     keys
+}
+
+/// The path of a webhook, which lets anyone post, in the URL whose host is at `start`.
+fn webhook(text: &str, start: usize) -> Option<Range<usize>> {
+    let (host, path) = values::glimpse(&text[start..]).split_once('/')?;
+    let hook = match host.trim_start_matches("ptb.").trim_start_matches("canary.") {
+        "hooks.slack.com" => path.split_once('/')?.1,
+        "discord.com" | "discordapp.com" => path.strip_prefix("api/")?.split_once("webhooks/")?.1,
+        _ => return None,
+    };
+    let hook = hook.split(|c: char| !values::in_word(c) && c != '/').next()?;
+    let (_, token) = hook.trim_end_matches('/').rsplit_once('/')?;
+    (token.len() >= 6 && !values::is_placeholder(token)).then(|| values::range(text, hook))
 }
 
 /// The password of `user:password@host`, or a token in the user's place, in the URL whose authority starts at `start`.

@@ -6,6 +6,7 @@
 mod context;
 mod credible;
 mod formats;
+mod prose;
 mod values;
 
 use std::borrow::Cow;

@@ -7,8 +7,10 @@ use std::ops::Range;
 pub enum Evidence {
     /// "key x": only a long random string is one.
     Faint,
-    /// "the token is x": it has to look made up.
+    /// "password x": it has to look made up.
     Weak,
+    /// "the api key is x": also a plain word that is no ordinary one, if it ends the clause.
+    Modest,
     /// "the password is x": anything but an ordinary word.
     Fair,
     /// `--password=x`: anything but a placeholder.
@@ -28,11 +30,18 @@ const ORDINARY: &str = "a an the my your our their his her its this that these t
     old present absent plain plaintext clear public private sensitive part one some any all each both either like \
     under inside above below before after already again over out up down about more less at-least null stale \
     mandatory necessary flag option argument parameter field input prompt instead because use ask see check enter \
-    random unique auth env vault bcrypt argon2 argon2id sha256 sha-256 base64 utf-8 min max minimum maximum \
+    every please than else oauth2 random unique auth env vault bcrypt argon2 argon2id sha256 sha-256 base64 utf-8 min max minimum maximum \
     nicht falsch leer richtig korrekt abgelaufen zu im das der die ein eine erforderlich \
     le la les un une dans trop faux vide requis obligatoire expiré invalide pas \
     el los las una muy demasiado incorrecta correcta obligatoria inválida o os um uma muito errada incorreta \
     obrigatória il troppo sbagliata errata non niet fout onjuist verplicht te het een nie za";
+/// More of them, which are too likely as a password to be let through after "the password is".
+const LESS_ORDINARY: &str = "secret secrets default length strength format expiry lifetime prefix header cookie \
+    username email readonly global common broken stolen identifier keyword opaque personal \
+    internal external critical important constant static dynamic automatic enough better simple \
+    complex ready current future memory backend frontend server client \
+    passwords tokens characters varchar include forbidden";
+const LESS_ORDINARY_ENDINGS: [&str; 9] = ["ment", "ness", "less", "ful", "ity", "ary", "side", "where", "specific"];
 const ORDINARY_ENDINGS: [&str; 7] = ["ed", "ing", "ly", "ble", "tion", "ive", "ous"];
 
 /// The secret that `text` starts with, without its quotes.
@@ -43,10 +52,39 @@ pub fn secret(text: &str, evidence: Evidence) -> Option<&str> {
             Evidence::Strong => quoted || !is_code(seen),
             Evidence::Fair if quoted => true,
             Evidence::Fair => !is_code(seen) && !is_ordinary(seen) && (seen.is_ascii() || looks_made_up(seen)),
-            Evidence::Weak => !is_code(seen) && !is_ordinary(seen) && looks_made_up(seen),
+            Evidence::Modest if is_chosen_word(seen) => {
+                quoted || seen.len() >= 6 && ends_clause(&text[range(text, seen).end..])
+            }
+            Evidence::Weak | Evidence::Modest => !is_code(seen) && !is_ordinary(seen) && looks_made_up(seen),
             Evidence::Faint => !is_code(seen) && seen.len() >= 16 && is_random(seen) && !is_uuid(seen),
         };
     is_secret.then(|| value(text).map_or(seen, |(whole, _)| whole))
+}
+
+/// The plain words that `text` starts with, if they fill the clause and read like no sentence.
+pub fn passphrase(text: &str) -> Option<&str> {
+    let clause = glimpse(text).split(|c: char| !c.is_ascii_alphabetic() && c != ' ').next()?;
+    let mut words = clause.split(' ');
+    let first = words.next()?;
+    let others: Vec<&str> = words.take_while(|word| !word.is_empty() && !is_among(word, ORDINARY)).collect();
+    let end = range(text, others.last()?).end;
+    let is_phrase = match is_ordinary(first) {
+        // "correct horse battery staple", but not "never shown" or "kept somewhere".
+        true => {
+            is_among(first, "correct wrong right long short weak strong safe good bad old plain clear random")
+                && others.len() >= 3
+                && !others.iter().any(|word| is_ordinary(word))
+        }
+        false => others.len() >= 2 && !is_placeholder(first),
+    };
+    (is_phrase && ends_clause(&text[end..])).then(|| &text[..end])
+}
+
+/// Whether a noun before `rest` stands alone, with no other noun or verb after it.
+pub fn ends_clause(rest: &str) -> bool {
+    let rest = glimpse(rest);
+    let next = rest.trim_start_matches(' ').split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    next.is_empty() || is_among(next, "and but so for on in at if when now please from because")
 }
 
 /// As much of `text` as a decision may look at, which keeps the whole scan linear.
@@ -118,6 +156,14 @@ fn is_ordinary(word: &str) -> bool {
         || is_plain && word.len() > 3 && word != "testing" && ORDINARY_ENDINGS.iter().any(|ending| word.ends_with(ending))
         // A length: "the password is 12 characters".
         || word.len() <= 3 && word.starts_with(|c: char| c.is_ascii_digit()) && word != "123"
+}
+
+fn is_chosen_word(word: &str) -> bool {
+    let small = word.to_ascii_lowercase();
+    word.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && !is_ordinary(&small)
+        && !is_among(word, LESS_ORDINARY)
+        && !LESS_ORDINARY_ENDINGS.iter().any(|ending| small.ends_with(ending))
 }
 
 /// Letters with digits, or a run of digits, or random letters.
