@@ -70,6 +70,20 @@ fn tells_options_from_operands() {
     });
 }
 
+/// A row lists several lines, split by ` ;; `.
+#[test]
+fn knows_what_rewrites_unnamed_files() {
+    check(include_str!("shell/rewrites.txt"), |row| {
+        let (changing, others): (Vec<_>, Vec<_>) =
+            row.split(" ;; ").partition(|line| commands(line).iter().any(Command::may_change_files));
+        match (changing.as_slice(), others.as_slice()) {
+            (_, []) => "yes".to_owned(),
+            ([], _) => "no".to_owned(),
+            _ => format!("yes for {changing:?}"),
+        }
+    });
+}
+
 #[test]
 fn keeps_input_assignments_and_folder() {
     let table = r#"
@@ -80,6 +94,10 @@ fn keeps_input_assignments_and_folder() {
         git commit -F - <<< "a b" ==> a b⏎||
         A=1 env B="x y" git commit ==> |A=1,B=x y|
         cd a && git -C ../b -C c status ==> ||b/c
+        git --git-dir=x/.git --work-tree=y status ==> ||y
+        git --work-tree y -C a status ==> ||a/y
+        GIT_DIR=x GIT_WORK_TREE=/y git status ==> |GIT_DIR=x,GIT_WORK_TREE=/y|/y
+        git -C a -c alias.s=status s ==> ||a
         cd a; git -C .. status ==> ||
         cd /x/y; (cd z); cd ..; git status ==> ||/x
         cd; git status ==> ||~

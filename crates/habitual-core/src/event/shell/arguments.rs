@@ -1,7 +1,7 @@
 //! Telling a command's options from their values and from its operands.
 
-use super::Command;
 use super::options::{self, Style, Takes};
+use super::{Command, abbreviations};
 
 impl Command {
     /// Whether the leading operands are these words, such as "push" or "pr create". For `make` and its like, any
@@ -18,13 +18,16 @@ impl Command {
             return wanted.iter().all(|word| operands.iter().any(|target| is(target, word)));
         }
         let scoped = match (self.program.as_str(), operands) {
+            ("gh", ["co", ..]) => &["pr", "checkout"],
             ("yarn", ["workspace", _, rest @ ..] | ["global", rest @ ..]) | ("pnpm", ["recursive", rest @ ..]) => rest,
             _ => operands,
         };
+        let usual = |position, word| abbreviations::subcommand(&self.program, position, word);
         let mut rest = wanted.as_slice();
         for (operand, may_be_value) in operands.iter().zip(&arguments.doubtful) {
+            let position = wanted.len() - rest.len();
             match rest {
-                [word, tail @ ..] if word == operand => rest = tail,
+                [word, tail @ ..] if usual(position, *word) == usual(position, *operand) => rest = tail,
                 _ if *may_be_value => {}
                 _ => break,
             }
@@ -126,7 +129,8 @@ impl<'a> Arguments<'a> {
     /// The folders that the program changes into before it starts.
     pub fn directories(&self) -> impl Iterator<Item = &'a str> {
         let (options, operand) = options::directory(self.program);
-        self.before(operand, options).flatten()
+        let work_tree = self.before(0, "--work-tree").last().filter(|_| self.program == "git");
+        self.before(operand, options).chain(work_tree).flatten()
     }
 
     fn matching(&self, options: &str, before: usize) -> impl Iterator<Item = &Flag<'a>> {
@@ -154,6 +158,8 @@ impl<'a> Arguments<'a> {
         let takes = |name: &str| options::takes(table, &self.operands, name, long, self.style);
         if long || self.style != Style::Clusters {
             let (name, value) = body.split_once('=').map_or((body, None), |(name, value)| (name, Some(value)));
+            let subcommand = self.operands.first().copied();
+            let name = if long { abbreviations::long_option(self.program, subcommand, name) } else { name };
             let taken = add(name, value, takes(name));
             if long || self.style == Style::Words || body.len() == 1 {
                 return taken;

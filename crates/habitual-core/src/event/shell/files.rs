@@ -91,20 +91,66 @@ pub fn add_effects(command: &mut Command, arguments: &Arguments) {
         "patch" if arguments.has("--dry-run") => {}
         "patch" if operands.is_empty() => command.apply_input(),
         "patch" => command.write(&operands[..1], Modify, None),
-        "prettier" | "gofmt" | "goimports" | "shfmt" if arguments.has("-w --write") => {
-            command.write(operands, Modify, None)
-        }
-        "eslint" if arguments.has("--fix") => command.write(operands, Modify, None),
-        "clang-format" if arguments.has("-i") => command.write(operands, Modify, None),
-        "black" | "rustfmt" if !arguments.has("--check --diff") => command.write(operands, Modify, None),
         "gh" | "glab" if operands.first() == Some(&"api") => {
             command.read(&values("--input"));
             command.read(&arguments.values("-F --field").filter_map(attached_file).collect::<Vec<_>>());
         }
         "gh" | "glab" => command.read(&values("-F --body-file --notes-file")),
         "git" => git(command, arguments),
-        _ => {}
+        "gzip" | "gunzip" | "pigz" | "unpigz" => compress(command, arguments, ".gz"),
+        "bzip2" | "bunzip2" => compress(command, arguments, ".bz2"),
+        "xz" | "unxz" => compress(command, arguments, ".xz"),
+        "lzma" | "unlzma" => compress(command, arguments, ".lzma"),
+        "zstd" | "unzstd" => compress(command, arguments, ".zst"),
+        "brotli" => compress(command, arguments, ".br"),
+        _ => command.write(formatted(arguments).unwrap_or_default(), Modify, None),
     }
+}
+
+/// The files and folders named to a formatter that works in place. `None` for any other command.
+pub fn formatted<'a>(arguments: &'a Arguments) -> Option<&'a [&'a str]> {
+    let operands = arguments.operands.as_slice();
+    let (in_place, targets) = match (arguments.program, operands) {
+        ("prettier" | "gofmt" | "gofumpt" | "goimports" | "shfmt", _) => (arguments.has("-w --write"), operands),
+        ("eslint" | "stylelint", _) => (arguments.has("--fix"), operands),
+        ("clang-format", _) => (arguments.has("-i"), operands),
+        ("black" | "rustfmt" | "isort", _) => (!arguments.has("--check --check-only --diff"), operands),
+        ("ruff", ["format", rest @ ..]) => (!arguments.has("--check --diff"), rest),
+        ("ruff", ["check", rest @ ..]) => (arguments.has("--fix --fix-only") && !arguments.has("--diff"), rest),
+        ("biome", [_, rest @ ..]) => (arguments.has("--write --fix"), rest),
+        _ => return None,
+    };
+    in_place.then_some(targets)
+}
+
+/// A compressor puts `a.gz` in the place of `a`, or the reverse.
+fn compress(command: &mut Command, arguments: &Arguments, suffix: &str) {
+    if arguments.has("-c -t -l --stdout --to-stdout --test --list") {
+        return command.read(&arguments.operands);
+    }
+    if arguments.has("-r --recursive") {
+        return command.write(&arguments.operands, Modify, None);
+    }
+    let expands = arguments.program.contains("un") || arguments.has("-d --decompress --uncompress");
+    let keeps = if matches!(suffix, ".zst" | ".br") { !arguments.has("--rm -j") } else { arguments.has("-k --keep") };
+    let suffix = arguments.values("-S --suffix").last().unwrap_or(suffix);
+    let output = arguments.values("-o --output").last();
+    for source in arguments.operands.iter().filter(|source| **source != "-").take(limits::COMMANDS) {
+        let target = match (output, source.strip_suffix(suffix), source.rsplit_once('.')) {
+            (Some(_), ..) => String::new(),
+            _ if !expands => format!("{source}{suffix}"),
+            (_, Some(stem), _) => stem.to_owned(),
+            (_, _, Some((stem, "tgz" | "txz" | "tbz" | "tbz2" | "tzst"))) => format!("{stem}.tar"),
+            _ => String::new(),
+        };
+        if keeps {
+            command.read(&[source])
+        } else {
+            command.write(&[source], Remove, None)
+        }
+        command.write(&[&target], Replace, None);
+    }
+    command.write(output.as_slice(), Replace, None);
 }
 
 fn git(command: &mut Command, arguments: &Arguments) {

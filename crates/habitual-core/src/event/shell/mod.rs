@@ -3,6 +3,7 @@
 //! `outline` lifts quotes, expansions and heredocs out of the line, `syntax` parses what is left, and `reader` follows
 //! the tree as bash would, running nothing. Where the text cannot tell which way a branch goes, both ways are read.
 
+mod abbreviations;
 mod arguments;
 mod braces;
 mod builtins;
@@ -19,6 +20,7 @@ mod patch;
 mod paths;
 mod proof;
 mod reader;
+mod rewrites;
 mod sed;
 mod simple;
 mod syntax;

@@ -148,8 +148,8 @@ fn clustered(program: &str) -> Option<&'static str> {
         "gh" | "glab" => {
             "-R --repo --hostname --title --body --body-file --base --head --label --assignee --reviewer --milestone
                --json --jq --template --search --limit --state --notes --notes-file --subject --description;
-             create|edit|comment|review|merge: -t -b -F; create|edit: -B -H -l -a -r -m -p -T; release: -n;
-             list|view: -q -t -L -s -S -l -A; close|reopen: -c -r --comment;
+             create|new|edit|comment|review|merge: -t -b -F; create|new|edit: -B -H -l -a -r -m -p -T; release: -n;
+             list|ls|view: -q -t -L -s -S -l -A; close|reopen: -c -r --comment;
              api|workflow: -X -f -F -H -q -t --method --field --raw-field --header --input --ref"
         }
         "npm" | "npx" => {
@@ -250,6 +250,10 @@ fn clustered(program: &str) -> Option<&'static str> {
         "truncate" | "shred" => "-s -r -n --size --reference",
         "rsync" => "-e -f --exclude --include --filter --exclude-from --files-from --rsh",
         "tar" => "-f -C -T -X --file --directory --exclude",
+        "gzip" | "gunzip" | "pigz" | "unpigz" | "bzip2" | "bunzip2" | "xz" | "unxz" | "lzma" | "unlzma" => {
+            "-S -T -p -F --suffix --threads --format"
+        }
+        "zstd" | "unzstd" | "brotli" => "-o -D -S -T? --output --suffix",
         "unzip" => "-d -x -P",
         "patch" => "-p -i -o -d --input --output --directory",
         "curl" => {

@@ -73,8 +73,11 @@ impl Reader {
         let name = argv.remove(0);
         let program = program(&name);
         let arguments = Arguments::new(program, &argv);
+        let work_tree = assignments.iter().rev().find_map(|pair| pair.strip_prefix("GIT_WORK_TREE="));
+        let work_tree = work_tree.filter(|_| program == "git" && !arguments.has("--work-tree"));
         let dir = arguments
             .directories()
+            .chain(work_tree)
             .take(limits::NESTING)
             .fold(self.scope.dir.clone(), |dir, step| paths::folder(&dir, step));
         if !self.afford(argv.len() * dir.as_str().len()) {

@@ -173,6 +173,9 @@ fn wrapped(program: &str, arguments: &Arguments) -> Option<Inner> {
         ("timeout" | "taskset" | "chrt", _) => words(1),
         ("flock", _) => value(1, "-c --command").map(code).or_else(|| words(1)),
         ("su" | "runuser" | "script", _) => value(1, "-c --command").map(code).or_else(after_dashes),
+        ("git", [name, ..]) if arguments.before(0, "-c").flatten().any(|setting| alias(setting, name).is_some()) => {
+            git_alias(arguments)
+        }
         ("git", ["rebase", ..]) => value(usize::MAX, "-x --exec").map(code),
         ("git", ["bisect", "run", ..]) => words(2),
         ("git", ["submodule", "foreach", ..]) => Some(code(&from(2)?.join(" "))),
@@ -213,6 +216,24 @@ fn wrapped(program: &str, arguments: &Arguments) -> Option<Inner> {
             .map(|at| Inner::Words(args[at + 1..].to_vec())),
         _ => None,
     }
+}
+
+/// What `git -c alias.p=push p` runs. The other settings go along, since one alias may name another.
+fn git_alias(arguments: &Arguments) -> Option<Inner> {
+    let parameters = &arguments.args[*arguments.positions.first()?..];
+    let settings = || arguments.before(0, "-c").flatten();
+    let meaning = settings().filter_map(|setting| alias(setting, &parameters[0])).last()?;
+    let others = settings().filter(|setting| alias(setting, &parameters[0]).is_none());
+    let others: String = others.map(|setting| format!("-c '{}' ", setting.replace('\'', r"'\''"))).collect();
+    let line = meaning.strip_prefix('!').map_or_else(|| format!("git {others}{meaning}"), str::to_owned);
+    Some(Inner::Code(format!("{line} \"$@\""), parameters.to_vec()))
+}
+
+/// What the git `setting` makes `name` stand for.
+fn alias<'a>(setting: &'a str, name: &str) -> Option<&'a str> {
+    let (key, meaning) = setting.split_once('=')?;
+    let (section, alias) = key.split_once('.')?;
+    (section.eq_ignore_ascii_case("alias") && alias.eq_ignore_ascii_case(name)).then_some(meaning)
 }
 
 /// `prettier@3` and `ruff==0.5` without their versions. The `@` of a scope stays.
