@@ -136,11 +136,11 @@ fn set(user: &mut Value, path: &[String], value: &Value, reason: Option<&str>, n
         adapt::set(user, threshold, number, now);
         Thresholds::of(user).check_order()?;
     }
-    put_with_reason(user, path, value, reason);
     if key == thresholds::PROACTIVITY {
         let wanted = Thresholds::of(user).at_level(&after, user);
         lines.extend(set_thresholds(user, wanted, now)?);
     }
+    put_with_reason(user, path, value, reason);
     note_stated(user, path, !value.is_null());
     Ok(lines)
 }
