@@ -386,14 +386,16 @@ fn a_review_in_the_background_counts_when_it_ends() {
 }
 
 #[test]
-fn clearing_what_git_ignores_is_no_edit() {
+fn only_what_can_change_the_content_undoes_a_pass() {
     let user = with_pack("tests-before-commit", &["--set", "command=cargo test"]);
     user.write(".gitignore", "target/\n*.log\n");
     let chat = user.chat();
     chat.ran("cargo test");
     chat.ran("rm -rf target");
     expect(&chat, "", &["git commit -am x", "echo x > run.log && git commit -am x"]);
-    expect(&chat, "deny", &["echo x > a.txt && git commit -am x"]);
+    expect(&chat, "deny", &["echo x > a.txt && git commit -am x", "git apply x.patch && git commit -am x"]);
+    chat.ran("cargo fmt");
+    expect(&chat, "", &["git commit -am x", "cargo fmt && cargo test && git commit -am x"]);
 }
 
 #[test]

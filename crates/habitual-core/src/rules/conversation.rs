@@ -92,6 +92,10 @@ impl Conversation {
         if last_edit.is_some() {
             self.fresh.clear();
             self.edited_at = Some(at);
+        }
+        // Whether a formatter did change anything is for the files' content to tell.
+        let last_edit = last_edit.max(footprint.last_rewrite(call, None).map(Some));
+        if last_edit.is_some() {
             self.turn.editors.insert(call.agent.clone());
         }
 

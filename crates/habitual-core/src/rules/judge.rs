@@ -109,7 +109,9 @@ impl Judge<'_> {
         let edits = footprint.writes.iter().filter(|touch| {
             done.since == Since::Edit && touch.command < command && touch.name_within(done.paths).is_some()
         });
-        let last_edit = edits.rev().find(|touch| !touch.is_scratch()).and_then(|touch| touch.command);
+        let rewrite =
+            footprint.last_rewrite(call, command).filter(|_| done.since == Since::Edit && done.paths.is_empty());
+        let last_edit = edits.rev().find(|touch| !touch.is_scratch()).and_then(|touch| touch.command).max(rewrite);
         let required =
             command.zip(call.shell()).map_or(&[][..], |(index, shell)| &shell.script().commands[index].after);
         let mut runs = done.find(call, footprint).into_iter().filter_map(|found| found.command);

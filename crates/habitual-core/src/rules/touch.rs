@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::wildcard::{expand, files_below};
 use super::{Globs, Kind, World, normalize};
-use crate::event::shell::{REPOSITORY_ROOT, Write, WriteKind};
+use crate::event::shell::{Command, REPOSITORY_ROOT, Write, WriteKind};
 use crate::event::{Act, Call, Replacement};
 
 pub struct Footprint<'a> {
@@ -70,6 +70,15 @@ impl<'a> Footprint<'a> {
             Act::Other => {}
         }
         footprint
+    }
+
+    /// The last command before `end` that may rewrite files of the project without naming them, as a formatter does.
+    pub fn last_rewrite(&self, call: &Call, end: Option<usize>) -> Option<usize> {
+        let commands = &call.shell()?.script().commands;
+        let is_here = |command: &Command| !self.world.names(&absolute(&command.dir, call, self.world)).is_empty();
+        commands[..end.unwrap_or(commands.len())]
+            .iter()
+            .rposition(|command| command.may_change_files() && is_here(command))
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Touch<'a>> {
