@@ -3,11 +3,16 @@
 //! Text similarity cannot do that: "use pnpm, not npm" is closer to its opposite than to any paraphrase.
 
 mod index;
+mod order;
 mod rivals;
 mod terms;
+#[cfg(test)]
+mod tests;
+mod values;
 
 pub use index::StanceIndex;
-use terms::Side;
+use order::{Order, Shift};
+use terms::{Reading, Side};
 
 use crate::event::text::hash;
 
@@ -19,6 +24,9 @@ pub struct Stance {
     numbers: Option<u64>,
     /// The terms that are one of a set of rivals, with that set.
     rivals: Vec<(u64, u8)>,
+    order: Order,
+    /// It has a word such as "disable" or "skip".
+    undoes: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,13 +46,14 @@ struct Tally {
 
 impl Stance {
     pub fn of(text: &str) -> Self {
-        let read = terms::read(text);
+        let Reading { terms: read, choices, links } = terms::read(text);
         let numbers: Vec<_> = read
             .iter()
             .map(|(term, _)| term.as_str())
             .filter(|term| term.contains(|c: char| c.is_ascii_digit()))
             .collect();
-        let mut terms: Vec<_> = read.iter().map(|(term, side)| (hash(term), *side)).collect();
+        let hashes: Vec<_> = read.iter().map(|(term, _)| hash(rivals::canonical(term))).collect();
+        let mut terms: Vec<_> = hashes.iter().zip(&read).map(|(term, (_, side))| (*term, *side)).collect();
         terms.sort_unstable();
         terms.dedup_by(|later, first| {
             // "commit often, never commit secrets" is neither for nor against committing.
@@ -53,14 +62,18 @@ impl Stance {
             }
             later.0 == first.0
         });
-        let chosen = read.iter().filter(|(_, side)| *side != Side::Avoided);
-        let rivals = chosen.filter_map(|(term, _)| Some((hash(term), rivals::set_of(term)?))).collect();
-        Self { terms, rivals, numbers: (!numbers.is_empty()).then(|| hash(numbers.join(" "))) }
+        Self {
+            terms,
+            numbers: (!numbers.is_empty()).then(|| hash(numbers.join(" "))),
+            rivals: choices.into_iter().map(|(at, set)| (hashes[at], set)).collect(),
+            order: Order::of(&hashes, &links),
+            undoes: read.iter().any(|(term, _)| rivals::undoes(rivals::canonical(term))),
+        }
     }
 
     /// The terms of `text`. Each is the start of a word of the text in lower case, so it can be searched for.
     pub fn words(text: &str) -> Vec<String> {
-        terms::read(text).into_iter().map(|(term, _)| term).collect()
+        terms::read(text).terms.into_iter().map(|(term, _)| term).collect()
     }
 
     pub fn terms(&self) -> impl ExactSizeIterator<Item = u64> {
@@ -100,6 +113,12 @@ impl Stance {
         let (own, flipped) = self.compare(other);
         let (others, _) = other.compare(self);
         let shared = self.terms.len() - own.total();
+        let shift = self.order.shift(&other.order, self.terms().filter(|term| other.side(*term).is_some()));
+        if shift != Shift::None {
+            // Two bans can both hold, whichever way round they are.
+            let is_mirror = own.total() + others.total() + flipped.total() == 0 && !self.bans() && !other.bans();
+            return if shift == Shift::Reversed && is_mirror { Relation::Opposite } else { Relation::Unrelated };
+        }
         if own.total() == 1
             && others.total() == 1
             && flipped.total() == 0
@@ -116,7 +135,10 @@ impl Stance {
             let opposed = own.is_alternative_to(flipped) && others.is_alternative_to(mirrored);
             return if opposed { Relation::Opposite } else { Relation::Unrelated };
         }
-        if self.numbers.zip(other.numbers).is_some_and(|(own, others)| own != others) {
+        if self.numbers.zip(other.numbers).is_some_and(|(own, others)| own != others)
+            || self.undoes != other.undoes
+            || own.total() + others.total() == 0 && self.order.pairs_differently(&other.order)
+        {
             return Relation::Unrelated;
         }
         let (fewer, more) = if own.total() <= others.total() { (own, others) } else { (others, own) };
@@ -127,7 +149,23 @@ impl Stance {
         // One word put for another is the very point of a sentence: "tabs" for "spaces".
         let is_substitution = fewer.total() == more.total() && (1..=2).contains(&more.total());
         let nearly_equal = shared >= 2 * (own.total() + others.total()) && !is_substitution;
-        if adds_little || nearly_equal { Relation::Same } else { Relation::Unrelated }
+        // One names what the choice replaces, and the other adds a word: "query through the read replica".
+        let completes = |first: Tally, second: Tally| {
+            common.avoided == 0
+                && common.wanted >= 2
+                && first.avoided == first.total()
+                && (1..=2).contains(&first.avoided)
+                && (second.wanted, second.total()) == (1, 1)
+        };
+        if adds_little || nearly_equal || completes(own, others) || completes(others, own) {
+            Relation::Same
+        } else {
+            Relation::Unrelated
+        }
+    }
+
+    fn bans(&self) -> bool {
+        self.terms.iter().any(|(_, side)| *side == Side::Avoided)
     }
 
     /// The set of a rival that this one chooses and the other does not name.
@@ -177,63 +215,5 @@ impl Tally {
         self.setting == 0
             && (self.wanted == 0 || others.wanted == 0 && others.avoided > 0)
             && (self.avoided == 0 || others.avoided == 0 && others.wanted > 0)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Relation::*;
-    use super::*;
-
-    #[test]
-    fn repeats_opposites_and_strangers() {
-        for (first, second, expected) in [
-            ("no, go through the tracker CLI", "use the tracker CLI, not curl", Same),
-            ("again: tracker CLI please", "use the tracker CLI, not curl", Same),
-            ("use pnpm not npm", "Don’t use npm!", Same),
-            ("use pnpm not npm", "I told you, pnpm instead of npm in this repo", Same),
-            ("prefer pnpm over npm", "no use pnpm", Same),
-            ("don't use npm, use pnpm instead", "use pnpm rather than npm", Same),
-            ("Always run the tests before committing", "run tests before you commit", Same),
-            ("stop adding comments", "no comments please", Same),
-            ("以后提交前先跑测试", "提交前先跑测试", Same),
-            ("always use ruff, not black", "always use black, not ruff", Opposite),
-            ("use pnpm, not npm", "use npm", Opposite),
-            ("use pnpm, not npm", "use bun, not pnpm", Opposite),
-            ("always mock the database in tests", "never mock the database in tests", Opposite),
-            ("ask before committing", "commit without asking", Opposite),
-            ("yarnではなくbunを使って", "bunではなくyarnを使って", Opposite),
-            ("npm 말고 pnpm 써", "pnpm 말고 npm 써", Opposite),
-            ("用ruff，不要用black", "用black，不要用ruff", Opposite),
-            ("use tabs in Makefiles", "never use tabs in Python", Unrelated),
-            ("never use npm", "use npm for publishing", Unrelated),
-            ("don't add comments", "add doc comments", Unrelated),
-            ("always use port 80 for the api server", "always use port 8080 for the api server", Unrelated),
-            ("worker 3 takes job 17", "worker 17 takes job 3", Unrelated),
-            ("always use alpha for the api build", "always use beta for the api build", Unrelated),
-            ("no, that's wrong", "no, that's wrong", Unrelated),
-            (
-                "indent all Python source and test files of the billing service with tabs",
-                "indent all Python source and test files of the billing service with spaces",
-                Opposite,
-            ),
-            ("Use npm.", "Use pnpm.", Opposite),
-            ("Reply in English", "Always reply in Korean", Opposite),
-            ("use tabs in Go", "use spaces in Python", Unrelated),
-            ("never use npm", "never use yarn", Unrelated),
-            (
-                "store all the nightly billing export files in alpha",
-                "store all the nightly billing export files in beta",
-                Unrelated,
-            ),
-            (
-                "fix it, write as little code as possible, check the logic",
-                "think hard, write as little code as possible, check the logic",
-                Same,
-            ),
-        ] {
-            let (a, b) = (Stance::of(first), Stance::of(second));
-            assert_eq!((a.relation(&b), b.relation(&a)), (expected, expected), "{first} / {second}");
-        }
     }
 }

@@ -1,5 +1,7 @@
 //! Reads the words that carry a sentence's meaning, and which side each is on.
 
+use super::order::{Link, Pivot};
+use super::{rivals, values};
 use crate::event::text::is_cjk;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,10 +24,19 @@ enum Role {
     EndsClause,
 }
 
-pub fn read(text: &str) -> Vec<(String, Side)> {
+#[derive(Default)]
+pub struct Reading {
+    pub terms: Vec<(String, Side)>,
+    /// The terms that choose one of a set of rivals, by their places, with that set.
+    pub choices: Vec<(usize, u8)>,
+    pub links: Vec<Link>,
+}
+
+pub fn read(text: &str) -> Reading {
     let text = text.to_lowercase().replace(['\'', '’'], "");
     let tokens = tokens(&text);
     let (mut terms, mut side, mut clause_start) = (Vec::<(String, Side)>::new(), Side::Wanted, 0);
+    let (mut choices, mut links, mut is_linking) = (Vec::new(), Vec::<Link>::new(), false);
     for (index, token) in tokens.iter().enumerate() {
         let next = tokens.get(index + 1).copied().unwrap_or_default();
         let has_terms = terms.len() > clause_start;
@@ -36,11 +47,31 @@ pub fn read(text: &str) -> Vec<(String, Side)> {
             ("over", _) if tokens[..index].iter().any(|word| word.starts_with("prefer")) => Role::Flips,
             ("use" | "always" | "only", _) if has_terms && side == Side::Avoided => Role::EndsClause,
             ("and", "always" | "use" | "never" | "dont") => Role::EndsClause,
+            ("let", "me" | "us" | "it" | "the" | "them" | "you") | ("turn" | "switch", "on" | "off") => Role::Filler,
+            ("on", "" | ",") => Role::Term,
+            ("on", _) if index > 0 && matches!(tokens[index - 1], "turn" | "switch") => Role::Term,
             _ => role(token),
         };
+        is_linking &= !matches!(role, Role::EndsClause) && *token != "from";
+        if let Some(pivot) = pivot(token, &terms[clause_start..]) {
+            links.push(Link { pivot, governs: terms.len()..terms.len() });
+            is_linking = true;
+        }
         match role {
             Role::Term if token.contains(is_cjk) => terms.extend(cjk_terms(token).map(|term| (term.into(), side))),
-            Role::Term => terms.push((stem(token).into(), side)),
+            Role::Term => {
+                // "never listen on port 80" chooses no port.
+                let is_banned = || {
+                    side == Side::Avoided
+                        || side == Side::Setting
+                            && terms.iter().rfind(|it| it.1 != side).is_some_and(|it| it.1 == Side::Avoided)
+                };
+                let previous = terms[clause_start.saturating_sub(1)..].last().map_or("", |(term, _)| term);
+                let set =
+                    rivals::set_of(rivals::canonical(stem(token))).or_else(|| values::set_of(&tokens, index, previous));
+                choices.extend(set.filter(|_| !is_banned()).map(|set| (terms.len(), set)));
+                terms.push((stem(token).into(), side));
+            }
             Role::Filler => {}
             Role::Negates => side = Side::Avoided,
             Role::NegatesBack => {
@@ -54,8 +85,25 @@ pub fn read(text: &str) -> Vec<(String, Side)> {
             Role::OpensSetting => {}
             Role::EndsClause => (side, clause_start) = (Side::Wanted, terms.len()),
         }
+        if let Some(link) = links.last_mut().filter(|_| is_linking) {
+            link.governs.end = terms.len();
+        }
     }
-    terms
+    choices.retain(|(at, _)| terms[*at].1 != Side::Avoided);
+    Reading { terms, choices, links }
+}
+
+/// `clause` holds the terms of its clause that came before the token.
+fn pivot(token: &str, clause: &[(String, Side)]) -> Option<Pivot> {
+    let replaces = || clause.iter().any(|(term, _)| matches!(&**term, "replac" | "swap" | "substitut" | "overwrit"));
+    match token {
+        "before" | "then" | "antes" => Some(Pivot::Before),
+        "after" => Some(Pivot::After),
+        "to" | "into" | "onto" | "above" | "than" if !clause.is_empty() => Some(Pivot::Towards),
+        "with" | "by" | "for" if replaces() => Some(Pivot::Towards),
+        "for" | "in" | "on" => Some(Pivot::For),
+        _ => None,
+    }
 }
 
 fn role(token: &str) -> Role {
@@ -83,12 +131,13 @@ fn role(token: &str) -> Role {
         | "meant" | "wrong" | "use" | "uses" | "using" | "used" | "go" | "going" | "forward" | "future" | "run"
         | "running" | "add" | "adding" | "put" | "putting" | "make" | "sure" | "ensure" | "keep" | "stick"
         | "prefer" | "rather" | "time" | "times" | "how" | "many" | "why" | "what" | "repo" | "project"
-        | "codebase" | "like" | "already" | "first" | "really" | "lets" | "let" | "el" | "la" | "los" | "las"
-        | "de" | "en" | "em" | "vez" | "y" | "que" | "o" | "os" | "e" | "usa" | "siempre" | "sempre" | "le" | "les"
-        | "des" | "ne" | "utilise" | "toujours" | "der" | "die" | "das" | "und" | "immer" | "bitte" | "и" | "в"
-        | "на" | "всегда" | "используй" | "以后" | "今后" | "始终" | "每次" | "记住" | "使用" | "用" | "请" | "的"
-        | "了" | "今後" | "必ず" | "ください" | "を" | "は" | "使って" | "使わ" | "앞으로" | "항상" | "써" | "써줘"
-        | "해줘" | "하지" | "쓰지" | "사용해" => Role::Filler,
+        | "codebase" | "like" | "already" | "first" | "really" | "lets" | "el" | "la" | "los" | "las" | "de" | "en"
+        | "em" | "vez" | "y" | "que" | "o" | "os" | "e" | "usa" | "siempre" | "sempre" | "le" | "les" | "des"
+        | "ne" | "utilise" | "toujours" | "der" | "die" | "das" | "und" | "immer" | "bitte" | "и" | "в" | "на"
+        | "всегда" | "используй" | "以后" | "今后" | "始终" | "每次" | "记住" | "都" | "一律" | "总是" | "一直"
+        | "统一" | "只用" | "改用" | "要用" | "再用" | "吧" | "以後" | "使用" | "用" | "请" | "的" | "了" | "今後"
+        | "必ず" | "ください" | "を" | "は" | "使って" | "使わ" | "앞으로" | "항상" | "써" | "써줘" | "해줘"
+        | "하지" | "쓰지" | "사용해" => Role::Filler,
         _ => Role::Term,
     }
 }
@@ -103,12 +152,20 @@ fn tokens(text: &str) -> Vec<&str> {
             length = unspaced_word(rest);
         } else if first.is_alphanumeric() {
             // Dots and pluses inside a name belong to it: conf.local, c++.
-            let continues =
-                |c: char| c.is_alphanumeric() && !is_unspaced(c) && is_cjk(c) == is_cjk(first) || "._+#".contains(c);
+            // So do the hyphens of --no-verify and no-console, which negate nothing.
+            let is_option = text[..text.len() - rest.len()].ends_with("--") || rest.starts_with("no-");
+            let continues = |c: char| {
+                c.is_alphanumeric() && !is_unspaced(c) && is_cjk(c) == is_cjk(first)
+                    || "._+#".contains(c)
+                    || is_option && c == '-'
+            };
             length = rest[..rest.find(|c| !continues(c)).unwrap_or(rest.len())].trim_end_matches('.').len();
         }
         if first.is_alphanumeric() {
             tokens.push(&rest[..length]);
+        } else if let Some(operator) = operator(rest) {
+            tokens.push(if matches!(operator, "->" | "→") { "to" } else { operator });
+            length = operator.len();
         } else if ",.;:!?\n—，。；：！？、".contains(first)
             && !(first == '.' && rest[1..].starts_with(char::is_alphanumeric))
         {
@@ -117,6 +174,13 @@ fn tokens(text: &str) -> Vec<&str> {
         rest = &rest[length..];
     }
     tokens
+}
+
+/// The operator that `text` starts with. Rules about code name them as they name words.
+fn operator(text: &str) -> Option<&'static str> {
+    ["===", "!==", "==", "!=", "<=", ">=", "&&", "||", ":=", "->", "→"]
+        .into_iter()
+        .find(|operator| text.starts_with(operator))
 }
 
 fn is_unspaced(c: char) -> bool {
