@@ -90,12 +90,12 @@ fn the_focus_is_the_part_that_carries_the_preference() {
 }
 
 #[test]
-fn up_to_three_different_sentences_are_given_best_first() {
+fn different_sentences_are_given_best_first() {
     let clauses = lasting_clauses(
         "Fix the footer. Never push to main. Never push to main. Always answer in English. \
          From now on use uv, not pip. Never add emojis to commits.",
     );
-    assert_eq!(clauses.len(), 3);
+    assert_eq!(clauses.len(), 4);
     assert!(clauses.is_sorted_by(|a, b| a.score >= b.score && a.sentence != b.sentence));
     assert!(clauses.iter().all(|clause| clause.score >= QUEUE));
     assert_eq!(lasting_clauses("fix the footer"), []);

@@ -1,8 +1,11 @@
 //! Finds the clauses of a prompt that sound like a lasting preference.
 
+mod reported;
+
 use std::ops::Range;
 
 use super::scorer::{Lexicon, Sentence, Weights, sentences};
+use reported::{outside, reported};
 
 /// A clause that scores this much joins the queue: about 4% of real prompts have one.
 pub const QUEUE: f32 = 0.30;
@@ -11,7 +14,7 @@ pub const SHORTLIST: f32 = 0.10;
 /// The most characters in a clause's sentence, and so in its focus.
 pub const MAX_SENTENCE_CHARS: usize = 300;
 
-const MAX_CLAUSES: usize = 3;
+const MAX_CLAUSES: usize = 10;
 
 /// Something the user said that may be a lasting preference.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +27,7 @@ pub struct Clause {
     pub score: f32,
 }
 
-/// The best clause if it reaches [`SHORTLIST`], then up to two from other sentences that reach [`QUEUE`].
+/// The best clause if it reaches [`SHORTLIST`], then up to nine from other sentences that reach [`QUEUE`].
 pub fn lasting_clauses(own_words: &str) -> Vec<Clause> {
     let mut clauses = ranked(own_words, SHORTLIST);
     clauses.truncate(clauses.partition_point(|clause| clause.score >= QUEUE).clamp(1, MAX_CLAUSES));
@@ -41,10 +44,23 @@ fn ranked(text: &str, floor: f32) -> Vec<Clause> {
     let (lexicon, weights) = (Lexicon::word_classes(), Weights::shipped());
     let mut clauses = Vec::new();
     let mut scores = Vec::new();
+    let mut reported_ranges = None;
+    let is_rule = |text: &str| {
+        sentences(text, &lexicon).any(|sentence| sentence.spans().any(|span| weights.score(&sentence, span) >= QUEUE))
+    };
     for sentence in sentences(text, &lexicon) {
         scores.clear();
         scores.extend(sentence.spans().map(|span| weights.score(&sentence, span)));
-        let score = scores.iter().copied().fold(0.0, f32::max);
+        let mut score = scores.iter().copied().fold(0.0, f32::max);
+        if score >= SHORTLIST {
+            // A sentence that passes on another's words must be a rule without them.
+            let ranges = reported_ranges.get_or_insert_with(|| reported(text));
+            let start = sentence.text.as_ptr().addr() - text.as_ptr().addr();
+            let overlaps = ranges.iter().any(|range| range.start < start + sentence.text.len() && start < range.end);
+            if overlaps && !is_rule(&outside(sentence.text, start, ranges)) {
+                score = 0.0;
+            }
+        }
         if score >= floor {
             let focus = sentence.bytes_of(&focus(&sentence, &scores, score));
             let (sentence, focus) = cut_around(sentence.text, focus);
@@ -77,4 +93,44 @@ fn cut_around(sentence: &str, focus: Range<usize>) -> (&str, &str) {
     let before = room - sentence[focus.end..].chars().take(room / 2).count();
     let start = sentence[..focus.start].char_indices().rev().take(before).last().map_or(focus.start, |(at, _)| at);
     (sentence[start..forward(start, MAX_SENTENCE_CHARS)].trim(), sentence[focus].trim())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn queued(text: &str) -> usize {
+        lasting_clauses(text).iter().filter(|clause| clause.score >= QUEUE).count()
+    }
+
+    #[test]
+    fn a_list_keeps_up_to_ten_rules() {
+        let list = |length| (0..length).map(|n| format!("- always use tool{n}, never make\n")).collect::<String>();
+        assert_eq!((queued(&list(5)), queued(&list(12))), (5, 10));
+    }
+
+    #[test]
+    fn reported_words_are_not_the_users() {
+        for (text, expected) in [
+            (r#"The README says "Always use pnpm, never npm". Is that still true?"#, 0),
+            (r#"The docs say "Never push to main. Always use a branch." but I doubt it"#, 0),
+            ("where does “always use pnpm, never npm” come from?", 0),
+            ("Bob wrote 'don't ever mock the database' in the review", 0),
+            ("the compiler says: never type is experimental", 0),
+            ("error: never type is experimental", 0),
+            ("error[E0658]: never type is experimental", 0),
+            ("src/a.ts:3:1: never use var, always use const", 0),
+            ("npm WARN never use this version", 0),
+            ("error: never type is experimental\nalways use stable Rust", 1),
+            (r#"never add "Co-Authored-By" lines"#, 1),
+            (r#"never say "you're absolutely right""#, 1),
+            (r#"can you stop adding "Generated with Claude" lines?"#, 1),
+            (r#"I said "always use pnpm, never npm""#, 1),
+            (r#"new rule: "always use pnpm, never npm""#, 1),
+            (r#"The README says "use npm for this". From now on always use pnpm."#, 1),
+            ("note: never push to main", 1),
+        ] {
+            assert_eq!(queued(text), expected, "{text}");
+        }
+    }
 }
