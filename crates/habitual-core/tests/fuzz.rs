@@ -8,6 +8,10 @@ use habitual_core::engine::{block, capture};
 use habitual_core::event::{Act, Call, Message, Outcome, Shell, Time, Via};
 use habitual_core::habits::recovery::Struggle;
 use habitual_core::habits::{Deed, shell_history, style};
+use habitual_core::preferences::catalog::Place;
+use habitual_core::preferences::merge::{Strategy, take_in};
+use habitual_core::preferences::template::{self, Chain, Layer};
+use habitual_core::preferences::text as preference_text;
 use habitual_core::rules::packs::Pack;
 use habitual_core::rules::{Conversation, Footprint, Imagined, Judge, RuleDocument, RuleFile, faults};
 use habitual_core::signals::{Stance, telling_line};
@@ -133,4 +137,26 @@ fn any_text_can_be_heard() {
         style::of_text(text, "JS/TS");
         shell_history::count(text, shell_history::Format::Posix, message.at, message.at, &mut Default::default());
     });
+}
+
+#[test]
+fn a_template_that_applies_leaves_a_file_that_can_be_read() {
+    let with_parameters = r#"{"$schema": "claude-preferences-export-v1", "exportType": "template",
+        "templateMetadata": {"id": "t", "parameters": {"team": {"default": "a"}, "n": {"type": "number", "default": 80}}},
+        "contents": {"learnedPreferences": {"workflow": {"branch": "${team}/$${x}/${y:z}"}, "quality": {"cover": "${n}"}}}}"#;
+    let applied = std::cell::Cell::new(0);
+    fuzz(&[with_parameters, template::built_in("security-first").unwrap().1], |text| {
+        let Ok(layer) = preference_text::parse(text).and_then(|file| Layer::new(&file, Place::BuiltIn("t"))) else {
+            return;
+        };
+        let (chain, mut user) = (Chain(vec![layer]), preference_text::empty());
+        let mut contents = chain.contents();
+        let filled = chain.parameters().fill(&mut contents);
+        if filled.and_then(|()| take_in(&mut user, &contents, Strategy::Template, Time::default())).is_ok() {
+            let saved = preference_text::rewrite(None, &preference_text::empty(), &user).unwrap();
+            assert_eq!(preference_text::parse(&saved).unwrap(), user);
+            applied.set(applied.get() + 1);
+        }
+    });
+    assert!(applied.get() > 50);
 }

@@ -165,6 +165,7 @@ pub fn show(value: &Value) -> String {
         Value::String(text) => excerpt(text, 200),
         Value::Array(items) if items.is_empty() => "(none)".into(),
         Value::Array(items) => excerpt(&joined(items.iter().take(50).map(show), ", "), 200),
+        Value::Number(given) if given.is_f64() => given.as_f64().map(number).unwrap_or_default().to_string(),
         other => excerpt(&other.to_string(), 200),
     }
 }

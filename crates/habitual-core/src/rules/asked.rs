@@ -12,7 +12,7 @@ mod mention;
 mod tests;
 mod words;
 
-pub use answer::{agrees, offers};
+pub use answer::{agrees, may_offer, offers};
 
 use mention::{Mention, may_name, mentions};
 use words::{among, normal, sentences, words};

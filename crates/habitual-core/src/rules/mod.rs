@@ -27,6 +27,7 @@ mod when;
 mod wildcard;
 mod world;
 
+pub use asked::may_offer;
 pub use awaited::Awaited;
 pub use concern::Concern;
 pub use conversation::Conversation;

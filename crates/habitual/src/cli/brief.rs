@@ -6,7 +6,7 @@ use habitual_core::event::text::{excerpt, host_length};
 
 use super::console::{Console, Output};
 use crate::jobs::recall;
-use crate::store::rules;
+use crate::store::{preferences, rules};
 
 pub fn run(console: &Console, budget: Option<u64>) -> Result<Output> {
     if let Some(budget) = budget {
@@ -20,8 +20,9 @@ pub fn run(console: &Console, budget: Option<u64>) -> Result<Output> {
     };
     lines.extend((!brief.left_out.is_empty()).then(|| "Left out:".into()));
     lines.extend(brief.left_out.iter().map(|item| format!("  {}: {}", excerpt(&item.id, 64), item.why)));
+    let faults = loaded.faults.into_iter().map(|fault| fault.message);
     Ok(Output {
-        warnings: loaded.faults.into_iter().map(|fault| fault.message).collect(),
+        warnings: faults.chain(preferences::load(console.site).faults).collect(),
         ..Output::new(lines.join("\n"), brief)
     })
 }

@@ -2,15 +2,14 @@
 
 use anyhow::Result;
 use habitual_core::engine::brief::wrap;
-use habitual_core::rules::Judge;
+use habitual_core::rules::{Judge, may_offer};
 
 use super::Hook;
 use crate::disk::Disk;
 
 impl Hook<'_> {
     pub fn finish(&mut self, agent: &str, reply: &str, was_sent_back: bool) -> Result<()> {
-        // Only a question can offer to do something.
-        let may_offer = reply.contains(['?', '？']) || reply.contains("know if");
+        let may_offer = may_offer(reply);
         let rules =
             self.rules(self.site, &|json| json.contains("\"finish\"") || (may_offer && json.contains("\"asked\"")));
         let conversation = self.state().get().conversation;

@@ -44,6 +44,11 @@ pub fn offers(phrase: &str, reply: &str) -> bool {
     false
 }
 
+/// False only if the reply offers nothing, whatever the phrase. It spares a hook the reading of rules.
+pub fn may_offer(reply: &str) -> bool {
+    reply.contains(['?', '？']) || ["f you", "me know", "the word"].iter().any(|sign| reply.contains(sign))
+}
+
 /// Whether a prompt answers yes, and does not take it back or put it off.
 pub fn agrees(prompt: &str) -> bool {
     let prompt = normal(prompt).replace(['👍', '👌', '✅'], " ok ");
