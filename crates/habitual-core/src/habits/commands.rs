@@ -1,5 +1,6 @@
 //! What a command is for, and the short name under which its runs are counted.
 
+use super::among;
 use crate::event::shell::Command;
 
 /// They look around or glue others together, and are no step of a workflow.
@@ -12,12 +13,11 @@ const WITH_SUBCOMMANDS: &str = "git gh npm pnpm yarn bun npx cargo go make just 
     gradlew mvn dotnet bundle rails rake composer mix swift flutter ruff deno python python3 node";
 
 pub fn is_incidental_program(program: &str) -> bool {
-    program.is_empty() || INCIDENTAL.split(' ').any(|name| name == program)
+    program.is_empty() || among(INCIDENTAL, program)
 }
 
 /// "cargo test", "npm run build", "sync.sh". It holds no value that the user might not want stored.
 pub fn name(command: &Command) -> Option<String> {
-    let among = |list: &str, word: &str| list.split(' ').any(|name| name == word);
     let operands = command.operands();
     if matches!(command.program.as_str(), "bash" | "sh") {
         return operands

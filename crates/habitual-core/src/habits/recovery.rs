@@ -1,9 +1,13 @@
 //! Two or more failures and then a success: what worked, for when the failure comes again.
 
+mod cause;
+mod task;
+
 use serde::{Deserialize, Serialize};
 
-use super::commands;
-use crate::event::text::{excerpt, joined, short_hash};
+use self::task::{Task, is_probe};
+use super::stack::language_of;
+use crate::event::text::{excerpt, joined};
 use crate::event::{Act, Call, Outcome, Time, quotable};
 
 /// Attempts further apart than this are not at one task.
@@ -33,12 +37,16 @@ pub struct Struggle {
     failed: Vec<String>,
     errors: Vec<String>,
     error: String,
-    /// The words of the failed commands, by which another attempt is recognised.
+    /// What the failed commands tried, by which another attempt is recognised.
     words: Vec<String>,
-    /// What was done since the last failure.
+    /// What was done on the way, without what left the error as it was.
     ran: Vec<String>,
     edited: Vec<String>,
     last: Time,
+    /// Since the last failure: how many of `ran` are new, and whether code or its surroundings were changed.
+    untried: usize,
+    has_coded: bool,
+    has_set_up: bool,
 }
 
 impl Struggle {
@@ -57,62 +65,71 @@ impl Struggle {
             let name = path
                 .file_name()
                 .filter(|name| name.ends_with("file") || name.split('.').skip(1).any(|part| SETTINGS.contains(&part)));
-            name.filter(|_| outcome == Outcome::Succeeded)
-                .into_iter()
-                .for_each(|name| remember(&mut self.edited, excerpt(name, 60)));
+            if outcome == Outcome::Succeeded {
+                name.into_iter().for_each(|name| remember(&mut self.edited, excerpt(name, 60)));
+                self.has_coded |= name.is_none() && language_of(path).is_some();
+            }
         }
-        let steps: Vec<_> =
-            call.shell()?.script().commands.iter().filter(|command| commands::name(command).is_some()).collect();
-        let words: Vec<_> = steps
-            .iter()
-            .flat_map(|command| command.args.iter().chain([&command.program]))
-            .flat_map(|word| task_words(word))
-            .take(12)
-            .collect();
-        let is_same_task = words.iter().any(|word| self.words.contains(word));
-        match outcome {
-            _ if steps.is_empty() => {}
+        let commands = &call.shell()?.script().commands;
+        let (probes, steps): (Vec<_>, Vec<_>) = commands.iter().partition(|command| is_probe(command));
+        // `sed -i` and `cat >` are edits too.
+        self.has_coded |= !self.is_idle()
+            && probes.iter().flat_map(|probe| &probe.writes).any(|write| language_of(&write.path).is_some());
+        let last = Task::of(steps.last()?);
+        if outcome == Outcome::Failed {
+            let needs = last.needs();
+            let is_same_task = self.is_after(&needs);
             // Once two attempts have failed, a failed side step does not end the struggle.
-            Outcome::Failed if !is_same_task && self.failed.len() > 1 => {}
-            Outcome::Failed => self.fail(call.summary(), words, output, is_same_task, at),
-            _ if is_same_task && self.is_done_by(call, &steps) => return std::mem::take(self).end(call.summary(), at),
-            _ => remember(&mut self.ran, call.summary()),
+            if is_same_task || self.failed.len() < 2 {
+                self.fail(call.summary(), needs, output, is_same_task, at);
+            }
+            return None;
+        }
+        match steps.iter().rfind(|step| self.is_after(&Task::of(step).proves())) {
+            Some(attempt) if attempt.decides_status => return std::mem::take(self).end(call.summary(), at),
+            // `make | tail` proves nothing, and other tests that pass repair nothing.
+            attempt if (attempt.is_some() || last.is_test()) && steps.len() == 1 => {}
+            _ => {
+                self.has_set_up |= steps.iter().any(|step| Task::of(step).is_setup());
+                self.untried += usize::from(!self.ran.contains(&call.summary()));
+                remember(&mut self.ran, call.summary());
+            }
         }
         None
     }
 
-    fn fail(&mut self, command: String, words: Vec<String>, output: &str, is_same_task: bool, at: Time) {
+    fn is_after(&self, goals: &[String]) -> bool {
+        goals.iter().any(|goal| self.words.contains(goal))
+    }
+
+    fn fail(&mut self, command: String, needs: Vec<String>, output: &str, is_same_task: bool, at: Time) {
         if !is_same_task {
             *self = Self::default();
         }
-        if let Some(line) = error_line(output) {
-            remember(&mut self.errors, signature(line));
+        let found = Cause::of(output);
+        if found.as_ref().map(|cause| &cause.signature) == self.errors.last() {
+            self.ran.truncate(self.ran.len().saturating_sub(self.untried));
+        } else if self.has_coded {
+            // The earlier errors were mended in the code, so what works in the end is no answer to them.
+            (self.errors, self.error, self.ran) = Default::default();
+        }
+        if let Some(Cause { signature, line }) = found {
+            remember(&mut self.errors, signature);
             if self.error.is_empty() {
-                self.error = excerpt(&quotable(line), 100);
+                self.error = line;
             }
         }
         self.failed.push(command);
         self.failed.truncate(MAX_REMEMBERED);
-        self.words.extend(words);
+        self.words.extend(needs);
         self.words.truncate(40);
-        (self.ran, self.last) = (Vec::new(), at);
-    }
-
-    /// `npm install` after `npm test` failed is a step on the way, and `make test | tail` proves nothing.
-    fn is_done_by(&self, call: &Call, steps: &[&crate::event::shell::Command]) -> bool {
-        let is_setup = |text: &str| {
-            ["install", " add ", " ci", " sync", " up", " clean", "generate", "migrate"]
-                .iter()
-                .any(|word| text.contains(word))
-        };
-        let only_sets_up = steps.last().is_some_and(|last| is_setup(&last.display()))
-            && !self.failed.iter().any(|failed| is_setup(failed));
-        (self.failed.contains(&call.summary()) || !only_sets_up) && steps.last().is_some_and(|last| last.decides_status)
+        (self.untried, self.has_coded, self.has_set_up, self.last) = (0, false, false, at);
     }
 
     /// Changing code until a test passes is ordinary work, and teaches nothing for next time.
     fn end(mut self, success: String, at: Time) -> Option<Recovery> {
-        let is_lesson = !self.failed.contains(&success) || !self.ran.is_empty() || !self.edited.is_empty();
+        let is_new_way = !self.failed.contains(&success) || !self.ran.is_empty();
+        let is_lesson = self.has_set_up || !self.edited.is_empty() || (is_new_way && !self.has_coded);
         self.ran.push(success);
         let Self { failed, errors, error, ran, edited, .. } = self;
         (failed.len() > 1 && is_lesson && !errors.is_empty()).then_some(Recovery {
@@ -141,32 +158,17 @@ impl Recovery {
     }
 }
 
-/// Stands for this failure, whatever its line numbers and timings.
-pub fn signature_of(output: &str) -> Option<String> {
-    error_line(output).map(signature)
+/// What a failure is known by.
+pub struct Cause {
+    pub signature: String,
+    /// For people.
+    pub line: String,
 }
 
-fn signature(line: &str) -> String {
-    let message = line.rsplit_once(": line ").map_or(line, |(_, rest)| rest);
-    short_hash(message.chars().filter(|c| c.is_alphabetic()).collect::<String>())
-}
-
-/// The first line that names a cause, or else the last that says anything.
-fn error_line(output: &str) -> Option<&str> {
-    let lines = || output.lines().map(str::trim).filter(|line| line.len() > 8 && !line.starts_with("Exit code "));
-    let names_a_cause = |line: &&str| {
-        let line = line.to_ascii_lowercase();
-        ["error", "not found", "no such", "cannot", "could not", "denied", "refused", "fatal", "missing", "no rule"]
-            .iter()
-            .any(|sign| line.contains(sign))
-    };
-    lines().find(names_a_cause).or(lines().next_back())
-}
-
-/// Hashed, since an argument can be a secret. Any way of running tests is the same task.
-fn task_words(word: &str) -> Option<String> {
-    let word = if commands::is_test(word) { "test" } else { word.trim_start_matches(['-', '.', '/']) };
-    (word.len() > 2 && word != "run").then(|| short_hash(word)[..4].into())
+impl Cause {
+    pub fn of(output: &str) -> Option<Self> {
+        cause::line(output).map(|line| Self { signature: cause::signature(line), line: excerpt(&quotable(line), 100) })
+    }
 }
 
 fn remember(list: &mut Vec<String>, item: String) {

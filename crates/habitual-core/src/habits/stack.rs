@@ -1,10 +1,14 @@
 //! A project's languages, frameworks and tools, from its own files. What the agent runs is no evidence.
 
+mod manifest;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use super::among;
 
 const LANGUAGES: &str = "rs Rust,py Python,ts TypeScript,tsx TypeScript,mts TypeScript,js JavaScript,jsx JavaScript,mjs JavaScript,\
     cjs JavaScript,go Go,java Java,kt Kotlin,swift Swift,rb Ruby,php PHP,cs C#,c C,cpp C++,cc C++,hpp C++,scala Scala,ex Elixir,\
@@ -16,12 +20,17 @@ const FRAMEWORKS: &str = "next Next.js,nuxt Nuxt,react React,vue Vue,svelte Svel
     drizzle-orm Drizzle,tailwindcss Tailwind,django Django,flask Flask,fastapi FastAPI,sqlalchemy SQLAlchemy,pydantic Pydantic,\
     torch PyTorch,tensorflow TensorFlow,pandas pandas,click Click,tokio Tokio,axum Axum,actix-web Actix,bevy Bevy,tauri Tauri,\
     sqlx SQLx,diesel Diesel,clap clap,github.com/gin-gonic/gin Gin,github.com/spf13/cobra Cobra,gorm.io/gorm GORM,rails Rails,\
-    sinatra Sinatra,laravel/framework Laravel,symfony/framework-bundle Symfony";
+    sinatra Sinatra,laravel/framework Laravel,symfony/framework-bundle Symfony,github.com/labstack/echo Echo,\
+    github.com/gofiber/fiber Fiber,github.com/go-chi/chi chi,org.springframework.boot Spring Boot,org.springframework Spring,\
+    io.quarkus Quarkus,io.micronaut Micronaut,io.ktor Ktor,flutter Flutter,phoenix Phoenix,ecto_sql Ecto,\
+    microsoft.net.sdk.web ASP.NET Core,microsoft.entityframeworkcore Entity Framework";
 const TOOLS: &str = "vite Vite,webpack webpack,rollup Rollup,vitest Vitest,jest Jest,mocha Mocha,@playwright/test Playwright,\
     cypress Cypress,eslint ESLint,prettier Prettier,@biomejs/biome Biome,pytest pytest,ruff Ruff,mypy mypy,tox tox,\
-    rspec RSpec,rspec-rails RSpec,phpunit/phpunit PHPUnit";
+    rspec RSpec,rspec-rails RSpec,phpunit/phpunit PHPUnit,black Black,isort isort,pyright Pyright,org.junit.jupiter JUnit,\
+    junit JUnit,xunit xUnit,nunit NUnit";
 const TOOL_FILES: &str = "Makefile make,justfile just,Dockerfile Docker,docker-compose.yml Docker,compose.yaml Docker,pom.xml Maven,\
-    build.gradle Gradle,build.gradle.kts Gradle,CMakeLists.txt CMake,flake.nix Nix,.pre-commit-config.yaml pre-commit";
+    build.gradle Gradle,build.gradle.kts Gradle,CMakeLists.txt CMake,flake.nix Nix,.pre-commit-config.yaml pre-commit,\
+    ruff.toml Ruff,.ruff.toml Ruff,pytest.ini pytest,mypy.ini mypy,tox.ini tox";
 /// Within each set, two lock files mean that we cannot tell.
 const LOCK_FILES: [&str; 2] = [
     "pnpm-lock.yaml pnpm,yarn.lock yarn,package-lock.json npm,bun.lock bun,bun.lockb bun",
@@ -56,24 +65,15 @@ pub fn language_of_extension(extension: &str) -> Option<&'static str> {
     table(LANGUAGES).find(|(known, _)| *known == extension).map(|(_, language)| language)
 }
 
-/// Samples and fixtures use whatever they demonstrate.
+/// Samples and fixtures use whatever they demonstrate. The folders of a package such as `com.example` are only its name.
 pub fn is_own(path: &str) -> bool {
-    let foreign = [
-        "node_modules",
-        "vendor",
-        "third_party",
-        "dist",
-        "target",
-        ".venv",
-        "venv",
-        "examples",
-        "example",
-        "fixtures",
-        "testdata",
-        "generated",
-        "docs",
-    ];
-    !path.split('/').rev().skip(1).any(|folder| foreign.contains(&folder)) && !path.contains(".min.")
+    const FOREIGN: &str =
+        "node_modules vendor third_party dist target .venv venv examples example fixtures testdata generated docs";
+    let is_package = |folder: &&str| {
+        matches!(*folder, "com" | "org") || (matches!(*folder, "java" | "kotlin" | "scala") && path.contains("src/"))
+    };
+    let folders = path.rsplit_once('/').map_or("", |(folders, _)| folders).split('/');
+    !folders.take_while(|folder| !is_package(folder)).any(|folder| among(FOREIGN, folder)) && !path.contains(".min.")
 }
 
 impl Stack {
@@ -97,13 +97,13 @@ impl Stack {
         let name = |path: &str| path.rsplit('/').next().unwrap_or(path).to_owned();
         let (mut dependencies, mut declared) = (BTreeSet::new(), Vec::new());
         for path in near_top() {
-            let Some((language, names)) = manifest(&name(path), path, tree) else { continue };
+            let Some((language, names)) = manifest::read(path, tree) else { continue };
             dependencies.extend(names.iter().map(|name| name.to_lowercase()));
-            declared.push(if language == "JavaScript" && names.iter().any(|name| name == "typescript") {
-                "TypeScript"
-            } else {
-                language
-            });
+            let is_typed = language == Some("JavaScript") && names.iter().any(|name| name == "typescript");
+            declared.extend(if is_typed { Some("TypeScript") } else { language });
+        }
+        if dependencies.contains("org.springframework.boot") {
+            dependencies.remove("org.springframework");
         }
         if languages.is_empty() {
             languages.extend(declared.into_iter().collect::<BTreeSet<_>>());
@@ -126,8 +126,9 @@ impl Stack {
             |known| table(known).filter(|(dependency, _)| dependencies.contains(*dependency)).map(|(_, name)| name);
         let by_file =
             table(TOOL_FILES).filter(|(file, _)| tree.paths().iter().any(|path| path == file)).map(|(_, tool)| tool);
-        let mut tools: Vec<_> = managers.chain(used(TOOLS)).chain(by_file).map(String::from).collect();
-        tools.dedup();
+        let mut seen = BTreeSet::new();
+        let tools =
+            managers.chain(used(TOOLS)).chain(by_file).filter(|tool| seen.insert(*tool)).map(String::from).collect();
         Stack {
             languages: languages.into_iter().map(String::from).collect(),
             frameworks: used(FRAMEWORKS).map(String::from).collect(),
@@ -156,49 +157,4 @@ pub fn test_commands(tree: &dyn Tree) -> Vec<String> {
         (has_target("justfile"), "just test".into()),
     ];
     known.into_iter().filter_map(|(is_there, command)| is_there.then_some(command)).collect()
-}
-
-/// The language of a manifest, and the names of its direct dependencies.
-fn manifest(name: &str, path: &str, tree: &dyn Tree) -> Option<(&'static str, Vec<String>)> {
-    let from_lines = |pick: fn(&str) -> Option<&str>| {
-        Some(tree.read(path)?.lines().filter_map(|line| pick(line.trim())).map(String::from).collect())
-    };
-    let from_settings = || tree.settings(path).map(|settings| dependencies(&settings, false));
-    Some(match name {
-        "package.json" => ("JavaScript", from_settings()?),
-        "composer.json" => ("PHP", from_settings()?),
-        "Cargo.toml" => ("Rust", from_settings()?),
-        "pyproject.toml" => ("Python", from_settings()?),
-        "requirements.txt" | "requirements-dev.txt" => ("Python", from_lines(|line| Some(requirement(line)))?),
-        "go.mod" => (
-            "Go",
-            from_lines(|line| {
-                line.trim_start_matches("require ").split(' ').next().filter(|_| !line.ends_with("// indirect"))
-            })?,
-        ),
-        "Gemfile" => ("Ruby", from_lines(|line| line.strip_prefix("gem ")?.split(['"', '\'']).nth(1))?),
-        _ => return None,
-    })
-}
-
-/// The keys and strings under any key that lists dependencies, wherever a manifest nests it.
-fn dependencies(value: &Value, is_list: bool) -> Vec<String> {
-    match value {
-        Value::String(entry) if is_list => vec![requirement(entry).into()],
-        Value::Array(entries) => entries.iter().flat_map(|entry| dependencies(entry, is_list)).collect(),
-        Value::Object(fields) => {
-            let under = |(key, field): (&String, &Value)| match is_list {
-                true if field.is_array() => dependencies(field, true),
-                true => vec![key.clone()],
-                false => dependencies(field, key.to_lowercase().contains("dependenc") || key.starts_with("require")),
-            };
-            fields.iter().flat_map(under).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// "flask" of "flask[async]>=3".
-fn requirement(entry: &str) -> &str {
-    entry.split(|c: char| !(c.is_alphanumeric() || "-_.".contains(c))).next().unwrap_or_default()
 }

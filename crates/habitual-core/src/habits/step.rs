@@ -1,8 +1,10 @@
 //! An event, reduced to what habits are learned from. Hooks store these, and transcripts are read into the same.
 
+use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 
 use super::commands;
+use super::stack::is_own;
 use super::talk::{Mark, marks};
 use crate::event::{Act, Call, Outcome, Time};
 
@@ -45,5 +47,15 @@ impl Deed {
             Act::Read { .. } => Some(Deed::Search),
             Act::Other => None,
         }
+    }
+
+    /// An edit has a file type only if the file is the project's own. `roots` are the project's folders.
+    pub fn within(self, roots: &[&Utf8Path], call: &Call) -> Self {
+        let (Act::Write { path, .. } | Act::Edit { path, .. }) = &call.act else { return self };
+        let path = call.cwd.join(path);
+        let is_inside = roots.iter().any(|root| {
+            path.strip_prefix(root).is_ok_and(|rest| is_own(rest.as_str()) && !rest.iter().any(|part| part == ".."))
+        });
+        if is_inside { self } else { Deed::Edit(String::new()) }
     }
 }

@@ -57,14 +57,20 @@ pub fn survey(tree: &dyn Tree, languages: &[&str]) -> Vec<Finding> {
             value,
             file: file.cloned(),
         };
-        for (file, style) in config::read(tree, language, files.get(files.len() / 2).map(|path| path.as_str())) {
-            findings.extend(style.into_iter().map(|entry| finding(entry, Some(&file))));
-        }
+        let samples: Vec<_> =
+            files.iter().step_by(files.len().div_ceil(SAMPLES).max(1)).map(|path| path.as_str()).collect();
         let mut votes = BTreeMap::<Habit, Vec<String>>::new();
-        for text in files.iter().step_by(files.len().div_ceil(SAMPLES).max(1)).filter_map(|path| tree.read(path)) {
+        for text in samples.iter().filter_map(|path| tree.read(path)) {
             sample::read(&text, language)
                 .into_iter()
                 .for_each(|(habit, value)| votes.entry(habit).or_default().push(value));
+        }
+        let indented =
+            votes.get(&Habit::Indentation).and_then(|values| sample::usual(values.iter().map(String::as_str), 1));
+        for (file, entry) in
+            config::read(tree, language, &samples, indented.or((*language == "Go").then_some("tab indent")))
+        {
+            findings.push(finding(entry, Some(&file)));
         }
         let agreed = votes.into_iter().filter_map(|(habit, values)| {
             Some((habit, sample::usual(values.iter().map(String::as_str), 2)?.to_owned()))

@@ -1,5 +1,7 @@
 //! What a prompt shows about how the user talks and what they ask for, by keywords in English and Korean.
 
+mod feedback;
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -29,9 +31,9 @@ use Mark::*;
 
 pub const CATEGORIES: [Mark; 6] = [FileOperations, Debugging, Testing, Documentation, Refactoring, Git];
 
-/// A phrase starts at the start of a word, and with a trailing space ends at the end of one. Tone needs a word about
-/// the reply beside it, since "shorter" alone is as often about a button.
-const PHRASES: [(Mark, &str); 14] = [
+/// A phrase starts at the start of a word, and with a trailing space ends at the end of one. These mean the same
+/// whatever stands beside them.
+const PHRASES: [(Mark, &str); 10] = [
     (
         FileOperations,
         "create a file|create a new file|new file|delete the file|rename the file|move the file|copy the file|read the file|open the file|folder|directory|파일|폴더",
@@ -44,27 +46,11 @@ const PHRASES: [(Mark, &str); 14] = [
     (Documentation, "docs |document |documentation|readme|docstring|changelog|문서|주석"),
     (Refactoring, "refactor|clean up|cleanup|restructure|extract |rename |deduplicate|리팩|정리해"),
     (Git, "commit|push |rebase|merge |branch|pull request|git |커밋|푸시|브랜치|머지"),
-    (
-        Brief,
-        "be brief|be concise|more concise|too verbose|less verbose|too wordy|too long didnt|tldr|keep it short|keep it brief|shorter answer|shorter repl|shorter please|answer briefly|answer is too long|reply is too long|response is too long|thats too long|answers short|replies short|짧게|간결하게|너무 길",
-    ),
-    (
-        Detailed,
-        "more detail |more detailed|in detail |explain more|elaborate|too brief|too terse|자세하게|자세히|상세히",
-    ),
-    (Formal, "be formal|more formal|formal tone|too casual|존댓말|존대말"),
-    (Casual, "be casual|more casual|casual tone|too formal|less formal|반말"),
-    (
-        TooComplex,
-        "too complex|too complicated|overengineer|over engineer|overkill|overcomplicat|keep it simple|simplify that|simplify this|make it simpler|너무 복잡|단순하게|과해",
-    ),
+    (Brief, "too long didnt|tldr |tl dr "),
+    (TooComplex, "overengineer|over engineer|overkill|overcomplicat|keep it simple"),
     (
         OutOfScope,
-        "didnt ask|did not ask|never asked|not what i asked|out of scope|dont add that|only what i asked|only do what|who asked|stick to the task|시키지 않|요청하지 않|시킨 것만|요청한 것만",
-    ),
-    (
-        Revert,
-        "revert|undo that|undo this|undo it|undo the|roll back|rollback|put it back|change it back|되돌려|원래대로|롤백",
+        "i didnt ask|i did not ask|i never asked|didnt ask for|didnt ask you|not what i asked|dont add that|only what i asked|only do what|who asked you|stick to the task|시키지 않|요청하지 않|시킨 것만|요청한 것만",
     ),
     (
         Why,
@@ -73,14 +59,13 @@ const PHRASES: [(Mark, &str); 14] = [
 ];
 
 pub fn marks(words: &str) -> Vec<Mark> {
-    let mut text = String::from(" ");
-    for word in words
-        .to_lowercase()
-        .replace(['\'', '’'], "")
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-    {
-        text.extend([word, " "]);
+    let lower = words.to_lowercase().replace(['\'', '’'], "");
+    let (mut text, mut clauses) = (String::from(" "), Vec::new());
+    for part in lower.split(['.', ',', ';', ':', '!', '?', '\n', '—']) {
+        let words: Vec<_> = part.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        words.iter().for_each(|word| text.extend([word, " "]));
+        let parts = words.split(|word| matches!(*word, "and" | "but"));
+        clauses.extend(parts.filter(|clause| !clause.is_empty()).map(<[_]>::to_vec));
     }
     // Compared at the start of each word by first letter, which is far quicker than a search for each phrase.
     let starts: Vec<_> = text.match_indices(' ').map(|(at, _)| at + 1).filter(|at| *at < text.len()).collect();
@@ -95,9 +80,9 @@ pub fn marks(words: &str) -> Vec<Mark> {
     };
     let mut marks: Vec<_> =
         PHRASES.iter().filter(|(_, phrases)| phrases.split('|').any(is_asked)).map(|(mark, _)| *mark).collect();
-    if matches!(text.trim(), "shorter" | "too long" | "too long shorter") {
-        marks.push(Brief);
-    }
+    marks.extend(feedback::marks(&clauses));
+    marks.sort_unstable();
+    marks.dedup();
     marks
 }
 
@@ -138,6 +123,42 @@ mod tests {
             ("don't overengineer", &[TooComplex]),
         ] {
             assert_eq!(marks(prompt), expected, "{prompt}");
+        }
+    }
+
+    #[test]
+    fn tone_and_corrections_count_only_when_they_are_about_the_agent() {
+        for (expected, prompts) in [
+            (
+                &[Brief][..],
+                "shorter|Too long.|concise please|too verbose|verbose|brief|be more concise|don't be so verbose|less detail|\
+                 your answers are too long for a phone|fix the bug and be brief|why is it slow? keep it short|\
+                 too long, just give me the command|make it shorter|ok so be brief|too much detail|답변이 너무 길어|자세히 설명하지 마",
+            ),
+            (
+                &[Detailed],
+                "more detail|explain in more detail please|can you elaborate?|too brief|not detailed enough|좀 더 자세하게 설명해줘",
+            ),
+            (&[Formal], "formal|use a formal tone|too casual|반말 하지 마|반말하지마|반말 말고 존댓말로 해줘"),
+            (&[Casual], "casual please|be less formal|반말로 해|존댓말 쓰지 마세요"),
+            (
+                &[Revert],
+                "no, revert that|undo your changes to the parser|put it back|That did not work, can you revert back?|방금 수정 되돌려줘",
+            ),
+            (&[OutOfScope], "that's out of scope"),
+            (
+                &[],
+                "add a rollback migration|git revert the last commit|revert that commit|elaborate on the cache layer|\
+                 deploy, and if it fails, roll back|add an undo button|the cli.ts file is way too long|add a verbose flag|\
+                 write a summary, keep it short|that took too long|that was concise|write a formal proof|go back|\
+                 I no longer need that|in short, no|your response handler is too long|\
+                 the variable goes out of scope|simplify this regex|변수명 짧게 바꿔줘|짧게 하지 마|되돌리지 마|롤백 스크립트 추가해줘",
+            ),
+        ] {
+            for prompt in prompts.split('|') {
+                let found: Vec<_> = marks(prompt).into_iter().filter(|mark| (Brief..Why).contains(mark)).collect();
+                assert_eq!(found, expected, "{prompt}");
+            }
         }
     }
 }

@@ -13,6 +13,8 @@ use crate::store::settings::Settings;
 
 /// So that all of it always fits the brief.
 const MAX_CHARACTERS: usize = 1500;
+/// The menu hides the cursor before it prints its prompt, and Ctrl-C ends the process before it would show it again.
+const SHOW_CURSOR: &str = "\x1b[?25h";
 
 #[derive(Args, Default)]
 pub struct Edits {
@@ -39,7 +41,9 @@ pub fn run(console: &Console, edits: Edits) -> Result<Output> {
     }
     if console.presence == Presence::Terminal && !console.options.json {
         while let Some(edits) = ask(console)? {
-            edit(console, edits).map(drop).unwrap_or_else(|error| eprintln!("{error:#}"));
+            if !edits.is_empty() {
+                edit(console, edits).map(drop).unwrap_or_else(|error| eprintln!("{error:#}"));
+            }
         }
     }
     let settings = Settings::load(console.site)?;
@@ -63,10 +67,13 @@ fn ask(console: &Console) -> Result<Option<Edits>> {
     let entries = entries(&Settings::load(console.site)?);
     let fixed = ["Add what Claude should know about you", "Add how Claude should respond", "Done"].map(String::from);
     let items: Vec<_> = fixed.into_iter().chain(entries.iter().map(|entry| format!("Remove \"{entry}\""))).collect();
-    let words = |prompt| Input::<String>::new().with_prompt(prompt).interact_text().map(|text| vec![text]);
+    let words = |prompt| {
+        let text = Input::<String>::new().with_prompt(prompt).allow_empty(true).interact_text();
+        text.map(|text| if text.trim().is_empty() { Vec::new() } else { vec![text] })
+    };
     Ok(
         match Select::new()
-            .with_prompt("Your own words lead every conversation")
+            .with_prompt(format!("{SHOW_CURSOR}Your own words lead every conversation"))
             .items(&items)
             .default(0)
             .report(false)

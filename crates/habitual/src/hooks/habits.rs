@@ -4,7 +4,7 @@ use anyhow::Result;
 use habitual_core::engine::brief::{as_context, wrap};
 use habitual_core::engine::observations::is_unwanted;
 use habitual_core::event::{Act, Call, Outcome};
-use habitual_core::habits::recovery::signature_of;
+use habitual_core::habits::recovery::{Cause, Recovery};
 use habitual_core::habits::{Deed, Source, Step};
 use habitual_core::rules::Footprint;
 
@@ -38,10 +38,13 @@ impl Hook<'_> {
     ) -> Result<()> {
         let (site, settings) = (self.site, Settings::load(self.site)?);
         let habits = Habits::of(site, &settings);
-        let deed = Deed::of_call(call, outcome);
+        let roots = [&*site.project.root, &site.project.main];
+        let deed = Deed::of_call(call, outcome).map(|deed| deed.within(&roots, call));
         match (&call.act, &deed) {
-            (Act::Write { path, .. } | Act::Edit { path, .. }, Some(_)) => {
-                restyling::watch(site, &settings, &call.cwd.join(path))?;
+            (Act::Write { path, .. } | Act::Edit { path, .. }, Some(Deed::Edit(extension))) => {
+                if !extension.is_empty() {
+                    restyling::watch(site, &settings, &call.cwd.join(path))?;
+                }
                 self.tell_partners(&habits, footprint)?;
             }
             (Act::Shell(_), _) => restyling::notice(site, &settings, false)?,
@@ -82,11 +85,10 @@ impl Hook<'_> {
     }
 
     fn tell_recovery(&mut self, habits: &Habits, output: &str) -> Result<()> {
-        let Some(recovery) =
-            signature_of(output).map(|signature| habits.recovery_from(&signature)).transpose()?.flatten()
-        else {
-            return Ok(());
-        };
+        let Some(cause) = Cause::of(output) else { return Ok(()) };
+        let Some(recovery) = habits.recovery_from(&cause.signature)? else { return Ok(()) };
+        // Of the errors that were met on the way, this is the one to name.
+        let recovery = Recovery { error: cause.line, ..recovery };
         let rules = rules::load(self.site).set;
         if recovery.worked.iter().any(|command| is_unwanted(command, &rules, &Disk::new(self.site))) {
             return Ok(());

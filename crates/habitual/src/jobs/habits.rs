@@ -7,7 +7,7 @@ mod tree;
 
 use anyhow::Result;
 use habitual_core::engine::capture::from_habit;
-use habitual_core::engine::ledger::{Entry, Source as Origin, unseen};
+use habitual_core::engine::ledger::{Entry, Saying, Source as Origin, unseen};
 use habitual_core::engine::observations::{beside, is_unwanted, overruled_by};
 use habitual_core::habits::commits::{COMMITS, History};
 use habitual_core::habits::recovery::Recovery;
@@ -147,18 +147,21 @@ impl Analysis {
         habits.recoveries().rewrite(|all| all.retain(|recovery| (site.now - recovery.at).num_days() < 365))?;
 
         let Profile { facts, changing_together, before_commit, commits, suggestions, .. } = self.profile.clone();
-        let sayings: Vec<_> =
+        let mut sayings: Vec<_> =
             suggestions.iter().map(|suggestion| from_habit(suggestion, habits.since, site.now)).collect();
-        let (entries, wanted): (_, Vec<_>) =
-            (ledger.entries()?, sayings.iter().map(|saying| saying.text.clone()).collect());
-        // A habit that has faded, or whose source was switched off, leaves the queue.
-        let has_lapsed = |entry: &Entry| {
-            entry.saying().is_some_and(|saying| {
-                saying.source == Origin::Habit && saying.at > habits.since && !wanted.contains(&saying.text)
-            })
-        };
+        let mut entries = ledger.entries()?;
+        let is_ours = |saying: &&Saying| saying.source == Origin::Habit && saying.at > habits.since;
+        // New evidence keeps the habit's age, so that a decision on it stands.
+        for stored in entries.iter().filter_map(Entry::saying).filter(is_ours) {
+            for saying in sayings.iter_mut().filter(|saying| saying.text == stored.text) {
+                *saying = Saying { context: saying.context.take(), ..stored.clone() };
+            }
+        }
+        // Old evidence leaves the queue, as does a habit that has faded or whose source was switched off.
+        let has_lapsed = |entry: &Entry| entry.saying().filter(is_ours).is_some_and(|stored| !sayings.contains(stored));
         if entries.iter().any(has_lapsed) {
             ledger.retain(|entry| !has_lapsed(entry))?;
+            entries.retain(|entry| !has_lapsed(entry));
         }
         ledger.add(unseen(&entries, sayings))?;
 

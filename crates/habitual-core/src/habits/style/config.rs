@@ -1,50 +1,102 @@
 //! What formatter and linter settings say about style.
 
+use std::collections::BTreeMap;
+
+use camino::Utf8Path;
 use serde_json::Value;
 
+use super::sample::usual;
 use super::{Habit, Style};
 use crate::habits::stack::Tree;
 
 type Reader = fn(&Value) -> Style;
 
-/// The first of these files that has settings at this place, for each tool. The tool that has the last word comes first.
-const TOOLS: [(&str, &str, &str, Reader); 9] = [
-    ("JS/TS", "biome.json biome.jsonc", "", biome),
+/// A tool's language, its name, its files and the place of the settings in them. The tool with the last word comes first.
+const TOOLS: [(&str, &str, &str, &str, Reader); 9] = [
+    ("JS/TS", "Biome", "biome.json biome.jsonc", "", biome),
     (
         "JS/TS",
+        "Prettier",
         ".prettierrc .prettierrc.json .prettierrc.json5 .prettierrc.yaml .prettierrc.yml .prettierrc.toml .prettierrc.js .prettierrc.cjs .prettierrc.mjs prettier.config.js prettier.config.cjs prettier.config.mjs",
         "",
         prettier,
     ),
-    ("JS/TS", "package.json", "/prettier", prettier),
+    ("JS/TS", "Prettier", "package.json", "/prettier", prettier),
     (
         "JS/TS",
+        "ESLint",
         ".eslintrc .eslintrc.json .eslintrc.yaml .eslintrc.yml .eslintrc.js .eslintrc.cjs eslint.config.js eslint.config.mjs eslint.config.cjs eslint.config.ts",
         "/rules",
         eslint,
     ),
-    ("JS/TS", "package.json", "/eslintConfig/rules", eslint),
-    ("Rust", "rustfmt.toml .rustfmt.toml", "", rustfmt),
-    ("Python", "ruff.toml .ruff.toml", "", ruff),
-    ("Python", "pyproject.toml", "/tool/ruff", ruff),
-    ("Python", "pyproject.toml", "/tool/isort", |_| Style::from([(Habit::ImportOrder, "sorted imports".into())])),
+    ("JS/TS", "ESLint", "package.json", "/eslintConfig/rules", eslint),
+    ("Rust", "rustfmt", "rustfmt.toml .rustfmt.toml", "", rustfmt),
+    ("Python", "Ruff", "ruff.toml .ruff.toml", "", ruff),
+    ("Python", "Ruff", "pyproject.toml", "/tool/ruff", ruff),
+    ("Python", "isort", "pyproject.toml", "/tool/isort", |_| {
+        Style::from([(Habit::ImportOrder, "sorted imports".into())])
+    }),
 ];
 
-/// Each settings file with what it says, strongest first. `example` is a file of the language.
-pub fn read(tree: &dyn Tree, language: &str, example: Option<&str>) -> Vec<(String, Style)> {
-    let mut found = Vec::new();
-    for (_, files, place, reader) in TOOLS.iter().filter(|(tool_language, ..)| *tool_language == language) {
-        let style = |file: &str| {
-            Some((
-                file.to_owned(),
-                reader(tree.settings(file)?.pointer(place).filter(|settings| settings.is_object())?),
-            ))
-        };
-        found.extend(files.split(' ').find_map(style));
+/// A tool's name, its settings file and what that says.
+type Settings = (&'static str, String, Style);
+
+/// What the settings nearest to four in five of the `samples` say, each with its file. `indented` is what the code shows.
+pub fn read(
+    tree: &dyn Tree,
+    language: &str,
+    samples: &[&str],
+    indented: Option<&str>,
+) -> Vec<(String, (Habit, String))> {
+    let (mut folders, mut each) = (BTreeMap::new(), Vec::new());
+    // A language that only a manifest names has the settings at the top.
+    for sample in if samples.is_empty() { &["file"] } else { samples } {
+        let (mut tools, mut said) = (Vec::new(), BTreeMap::new());
+        let above = || Utf8Path::new(sample).ancestors().skip(1);
+        for folder in above() {
+            for (tool, file, style) in folders.entry(folder).or_insert_with(|| in_folder(tree, language, folder)).iter()
+            {
+                for (habit, value) in style.iter().filter(|_| !tools.contains(tool)) {
+                    said.entry(*habit).or_insert_with(|| (file.clone(), value.clone()));
+                }
+                tools.push(*tool);
+            }
+        }
+        let general = above().find_map(|folder| {
+            let file = within(folder, ".editorconfig");
+            let text = tree.read(&file)?;
+            let value = editorconfig(&text, Utf8Path::new(sample).strip_prefix(folder).ok()?.as_str())?;
+            // A setting for every file is often not meant for this language.
+            let is_belied =
+                indented.is_some_and(|shown| shown != value) && editorconfig(&text, "file").as_ref() == Some(&value);
+            Some((!is_belied).then_some((file, value)))
+        });
+        general.flatten().into_iter().for_each(|entry| _ = said.entry(Habit::Indentation).or_insert(entry));
+        each.push(said);
     }
-    let section = tree.read(".editorconfig").zip(example).and_then(|(text, example)| editorconfig(&text, example));
-    found.extend(section.map(|indentation| (".editorconfig".into(), Style::from([(Habit::Indentation, indentation)]))));
-    found
+    let mut agreed = BTreeMap::new();
+    for (habit, (file, value)) in each.iter().flatten() {
+        if usual(each.iter().map(|said| said.get(habit).map_or("", |(_, value)| value)), 1) == Some(value) {
+            agreed.entry(habit).or_insert_with(|| (file.clone(), (*habit, value.clone())));
+        }
+    }
+    agreed.into_values().collect()
+}
+
+fn in_folder(tree: &dyn Tree, language: &str, folder: &Utf8Path) -> Vec<Settings> {
+    let tools = TOOLS.iter().filter(|(tool_language, ..)| *tool_language == language);
+    let found = tools.filter_map(|(_, tool, files, place, reader)| {
+        files.split(' ').map(|name| within(folder, name)).find_map(|file| {
+            let style = reader(tree.settings(&file)?.pointer(place).filter(|settings| settings.is_object())?);
+            Some((*tool, file, style))
+        })
+    });
+    found.collect()
+}
+
+/// A tree's paths have forward slashes on every system.
+fn within(folder: &Utf8Path, name: &str) -> String {
+    format!("{folder}/{name}").trim_start_matches('/').into()
 }
 
 fn style<const N: usize>(entries: [(Habit, Option<&str>); N], indentation: Option<String>) -> Style {

@@ -55,7 +55,7 @@ pub fn digest(site: &Site, habits: &Habits, settings: &Settings) -> Result<(Dige
 
     let changed: Vec<_> = all.iter().filter(|found| !is_current(&key(found), found.size, &digests)).collect();
     let summarise = |found: &&Transcript| {
-        let Reading { steps, recoveries } = read(found, since);
+        let Reading { steps, recoveries } = read(site, found, since);
         let opening = steps.first().map(|(turn, _)| turn.clone()).unwrap_or_default();
         (
             Digested {
@@ -89,7 +89,7 @@ pub fn digest(site: &Site, habits: &Habits, settings: &Settings) -> Result<(Dige
         let mut counted = HashSet::new();
         for found in family {
             let (turns, steps): (Vec<_>, Vec<_>) =
-                read(found, since).steps.into_iter().filter(|(turn, _)| !counted.contains(turn)).unzip();
+                read(site, found, since).steps.into_iter().filter(|(turn, _)| !counted.contains(turn)).unzip();
             counted.extend(turns);
             digests.conversations.entry(key(found)).and_modify(|known| known.digest = Digest::of(&steps));
         }
@@ -118,9 +118,10 @@ pub fn digest(site: &Site, habits: &Habits, settings: &Settings) -> Result<(Dige
     Ok((digests, recoveries))
 }
 
-fn read(found: &Transcript, since: Time) -> Reading {
+fn read(site: &Site, found: &Transcript, since: Time) -> Reading {
     let (mut reading, mut struggle, mut turn, mut is_scripted) =
         (Reading::default(), Struggle::default(), String::new(), false);
+    let roots = [&*site.project.root, &site.project.main, &found.folder];
     let visit = |event| {
         let (at, deed) = match event {
             Event::Message(message) => {
@@ -137,7 +138,7 @@ fn read(found: &Transcript, since: Time) -> Reading {
             Event::Ran(ran) => {
                 let Some(outcome) = ran.outcome.filter(|_| ran.at > since) else { return };
                 reading.recoveries.extend(struggle.feed(&ran.call, outcome, &ran.error, ran.at));
-                (ran.at, Deed::of_call(&ran.call, outcome))
+                (ran.at, Deed::of_call(&ran.call, outcome).map(|deed| deed.within(&roots, &ran.call)))
             }
             Event::Reply { .. } => return,
         };

@@ -50,10 +50,11 @@ impl Files {
 fn walk(root: &Utf8Path) -> Vec<String> {
     let is_entered = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !entry.file_type().is_dir() || (!name.starts_with('.') && is_own(&format!("{name}/")))
+        let folder = entry.path().strip_prefix(root).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
+        entry.depth() == 0 || !entry.file_type().is_dir() || (!name.starts_with('.') && is_own(&format!("{folder}/")))
     };
     let entries = walkdir::WalkDir::new(root)
-        .max_depth(5)
+        .max_depth(12)
         .sort_by_file_name()
         .into_iter()
         .filter_entry(is_entered)
@@ -112,20 +113,32 @@ fn loose_json(text: &str) -> Option<Value> {
     jsonc_parser::parse_to_serde_value(text, &jsonc_parser::ParseOptions::default()).ok()
 }
 
-/// Of a settings script, each `rules: {…}` or else the exported object, as far as they are plain data.
+/// Of a settings script, the first `rules: {…}` or else the exported object, as far as they are plain data.
 fn script_settings(text: &str) -> Option<Value> {
     let object_after = |at: usize| {
-        let start = at + text[at..].find('{')?;
-        text[start..].match_indices('}').take(200).find_map(|(end, _)| loose_json(&text[start..=start + end]))
+        let rest = without_spreads(&text[at + text[at..].find('{')?..]);
+        rest.match_indices('}').take(200).find_map(|(end, _)| loose_json(&rest[..=end]))
     };
-    // A spread of another preset is not plain data, but the lines beside it are.
-    if text.contains("...") {
-        return script_settings(&text.lines().filter(|line| !line.contains("...")).collect::<Vec<_>>().join("\n"));
-    }
-    match text.find("rules:") {
+    match ["rules: {", "rules:{", "rules\": {"].iter().find_map(|start| text.find(start)) {
         Some(at) => object_after(at).map(|rules| json!({"rules": rules})),
         None => ["module.exports", "export default {", "const config"]
             .iter()
             .find_map(|start| object_after(text.find(start)?)),
     }
+}
+
+/// A spread such as `...preset.rules,` is not plain data, but what stands beside it is.
+fn without_spreads(mut text: &str) -> String {
+    let mut kept = String::new();
+    while let Some((before, spread)) = text.split_once("...") {
+        let mut depth = 0;
+        let is_end = |c| {
+            depth += i32::from(matches!(c, '(' | '[' | '{')) - i32::from(matches!(c, ')' | ']' | '}'));
+            depth < 0 || (depth == 0 && matches!(c, ',' | '\n' | '"' | '\''))
+        };
+        let rest = &spread[spread.find(is_end).unwrap_or(spread.len())..];
+        kept.push_str(before);
+        text = rest.strip_prefix(',').unwrap_or(rest);
+    }
+    kept + text
 }
