@@ -125,7 +125,7 @@ fn each_kind_of_manifest_gives_its_direct_dependencies() {
             "// id(\"io.ktor\")\nimplementation(\"org.springframework:spring-core:6\")",
             "Spring, Gradle",
         ),
-        ("Pipfile", "[packages]\ndjango = \"*\"\n[dev-packages]\npytest = \"*\"", "Python, Django, pytest"),
+        ("Pipfile", "[packages]\rdjango = \"*\"\n[dev-packages]\npytest = \"*\"", "Python, Django, pytest"),
         (
             "setup.py",
             "setup(keywords=['django'], install_requires=[\n  'a[b]',\n  'Flask>=3',\n], name='click')",

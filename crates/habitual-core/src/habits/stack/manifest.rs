@@ -9,7 +9,8 @@ pub fn read(path: &str, tree: &dyn Tree) -> Option<(Option<&'static str>, Vec<St
     let name = path.rsplit('/').next()?;
     let from_text = |pick: fn(&str) -> Vec<&str>| {
         let text = tree.read(path)?;
-        let code = text.lines().map(str::trim).filter(|line| !line.starts_with('#') && !line.starts_with("//"));
+        let code =
+            text.split(['\n', '\r']).map(str::trim).filter(|line| !line.starts_with('#') && !line.starts_with("//"));
         Some(pick(&code.collect::<Vec<_>>().join("\n")).into_iter().map(String::from).collect())
     };
     let from_settings = || tree.settings(path).map(|settings| dependencies(&settings, false));
