@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::asked::{agrees, offers, stance_on};
 use super::{Awaited, Check, Footprint, Passed, Since, Touch, World};
+use crate::event::shell::Command;
 use crate::event::{Call, Outcome, Time};
 
 /// It holds only phrases and keys that come from rules, never the user's words.
@@ -93,13 +94,17 @@ impl Conversation {
             self.fresh.clear();
             self.edited_at = Some(at);
         }
-        // Whether a formatter did change anything is for the files' content to tell.
-        let last_edit = last_edit.max(footprint.last_rewrite(call, None).map(Some));
-        if last_edit.is_some() {
+        let commands = call.shell().map_or(&[][..], |shell| &shell.script().commands);
+        // A patch is the agent's own work, unlike an install or a pull.
+        let patches = |command: &Command| {
+            command.may_change_files() && (command.program == "patch" || command.has_subcommand("apply"))
+        };
+        if last_edit.is_some() || commands.iter().any(patches) {
             self.turn.editors.insert(call.agent.clone());
         }
 
-        let commands = call.shell().map_or(&[][..], |shell| &shell.script().commands);
+        // Whether a formatter did change anything is for the files' content to tell.
+        let last_edit = last_edit.max(footprint.last_rewrite(call, None).map(Some));
         let mut results = Vec::new();
         for awaited in checks.iter().filter_map(|check| check.done()) {
             let own_status = |command: &Option<usize>| command.is_none_or(|index| commands[index].decides_status);
