@@ -140,6 +140,7 @@ fn exact_forms_need_no_model_and_plain_words_reach_it() {
     let chat = user.chat();
     assert_has(chat.slash("preferences", "set proactivity low").reply(), &["medium → low", "/preferences set"]);
     assert_has(chat.slash("preferences", "set proactivity loud").reply(), &["low, medium, high"]);
+    assert_has(chat.slash("preferences", "reset --all").reply(), &["again with --yes"]);
     assert_has(chat.slash("preferences", "").reply(), &["Thresholds"]);
     assert_has(chat.slash("preferences", "--help").reply(), &["/preferences", "thresholds"]);
     for prose in [

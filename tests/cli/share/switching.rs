@@ -15,7 +15,7 @@ fn hookify(user: &User, name: &str, header: &str) {
 fn what_is_found_is_offered_imported_once_and_left_as_it_is() {
     let user = User::default();
     let learning = |message: &str| json!({"type": "auto", "message": message, "timestamp": "2024-01-05T10:00:00Z", "project": "/gone", "confidence": 0.6});
-    let queue = json!([learning("no, use uv not pip"), learning("the db is postgres://app:hunter2@db.invalid/prod")]);
+    let queue = json!([learning("no, use uv not pip"), {"message": null}, learning("the db is postgres://app:hunter2@db.invalid/prod")]);
     let state = user.config.join("skills/habit-formation/state");
     let patterns = json!({"patterns": [
         {"id": "p1", "description": "User prefers tabs", "count": 3, "promoted": true},

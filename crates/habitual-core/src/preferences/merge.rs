@@ -125,7 +125,7 @@ fn join(list: &mut Vec<Value>, items: &[Value]) {
 
 /// A line for each setting that differs, and one for each section of what was learned.
 pub fn account(before: &Value, after: &Value) -> Vec<String> {
-    let (mut lines, mut bulk) = (Vec::new(), std::collections::BTreeMap::<String, usize>::new());
+    let (mut lines, mut bulk) = (Vec::<String>::new(), std::collections::BTreeMap::<String, usize>::new());
     for Difference { path, from, to } in tree::differences(&tree::bare(before), &tree::bare(after)) {
         let (section, name) = (path[0].as_str(), excerpt(&path.join("."), 120));
         let is_log =
@@ -144,6 +144,15 @@ pub fn account(before: &Value, after: &Value) -> Vec<String> {
             adapt::SECTION if settings::find(&path).is_none() => {}
             _ if is_learned || is_log(&from) || is_log(&to) => *bulk.entry(excerpt(section, 60)).or_default() += 1,
             _ if to.is_null() => lines.push(format!("Remove {name} (was {})", show(&from))),
+            // A template brings several for each skill.
+            "skillSpecificPreferences" if from.is_null() && path.len() == 3 => {
+                let opening = format!("Add for the skill {}: ", excerpt(&path[1], 64));
+                let setting = format!("{} {}", excerpt(&path[2], 64), show(&to));
+                match lines.last_mut().filter(|last| last.starts_with(&opening)) {
+                    Some(last) => *last += &format!(", {setting}"),
+                    None => lines.push(opening + &setting),
+                }
+            }
             _ if from.is_null() => lines.push(format!("Add {name}: {}", show(&to))),
             _ => lines.push(format!("Set {name}: {} → {}", show(&from), show(&to))),
         }

@@ -131,7 +131,8 @@ pub fn drop_invalid(tree: &mut Value) -> Vec<Error> {
     let judge = |(path, value): (Path, &Value)| {
         // A rate is held within its range wherever it is read.
         let setting = (!super::learn::is_statistic(&path)).then(|| find(&path))??;
-        let verdict = setting.accept(value).ok_or_else(|| setting.refusal(&path.join("."), &tree::show(value)));
+        let verdict =
+            setting.accept(value).ok_or_else(|| setting.refusal(&path.join("."), &excerpt(&value.to_string(), 60)));
         (verdict.as_ref() != Ok(value)).then_some((path, verdict))
     };
     let mut faults = Vec::new();

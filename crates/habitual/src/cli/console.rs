@@ -73,6 +73,19 @@ impl<'a> Console<'a> {
         Ok(Output { warnings: plan.warnings, ..Output::new(text, json) })
     }
 
+    /// `change`, for what is too weighty for typing the command to confirm: that only shows it, unless it has `--yes`.
+    pub fn change_once_seen(&self, changes: &[Change]) -> Result<Output> {
+        if self.presence != Presence::Typed || self.options.yes || self.options.dry_run {
+            return self.change(changes);
+        }
+        let mut output =
+            Console::new(self.site, None, Options { dry_run: true, ..self.options }, self.presence).change(changes)?;
+        if output.json["changes"] != json!([]) {
+            output.text += " To go ahead, type it again with --yes.";
+        }
+        Ok(output)
+    }
+
     /// Fails unless the user agrees to what `preview` shows.
     pub fn confirm(&self, preview: &str) -> Result<()> {
         match self.presence {

@@ -16,8 +16,7 @@ use habitual_core::preferences::{settings, tree};
 pub use reading::{chain, ensure_named_by_user, filled, read, template};
 use serde_json::{Value, json};
 
-use super::args::Options;
-use super::console::{Console, Output, Presence};
+use super::console::{Console, Output};
 use crate::jobs::library::Library;
 use crate::jobs::{export, switching};
 use crate::store::preferences;
@@ -85,14 +84,10 @@ pub fn take_in(console: &Console, library: &Library, mut bundles: Vec<Bundle>, h
             && bundle.lists.values().all(Vec::is_empty)
             && !Place::is_address(&bundle.source)
     };
-    let Options { yes, dry_run, .. } = console.options;
-    let is_preview = console.presence == Presence::Typed && !yes && !dry_run && !bundles.iter().all(is_seen);
-    let preview = Console::new(console.site, None, Options { dry_run: true, ..console.options }, console.presence);
+    let is_seen = bundles.iter().all(is_seen);
     let changes: Vec<_> = bundles.into_iter().map(|bundle| Change::Import(bundle.into())).collect();
-    let mut output = if is_preview { &preview } else { console }.change(&changes)?;
-    if is_preview && output.json["changes"] != json!([]) {
-        output.text += " To go ahead, type it again with --yes.";
-    } else if !dry_run {
+    let mut output = if is_seen { console.change(&changes) } else { console.change_once_seen(&changes) }?;
+    if output.json["applied"] == true {
         library.keep();
     }
     output.warnings.extend(library.warnings.take());

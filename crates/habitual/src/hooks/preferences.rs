@@ -121,7 +121,7 @@ impl Hook<'_> {
             |entry: &Value| tree::time(&entry["timestamp"]).is_some_and(|at| (site.now - at).num_days() < 7);
         let moved = all.filter(|(_, entry)| adapt::is_automatic(entry) && is_recent(entry));
         let moved = joined(moved.map(|(threshold, entry)| adapt::describe(threshold, entry)), "; ");
-        if !moved.is_empty() {
+        if !moved.is_empty() && !self.answer.has_notice() {
             let line = format!("{moved}. `/preferences thresholds revert` takes it back.");
             self.notice("adjustment", 0, || Ok(Some((short_hash(&moved), line))))?;
         }

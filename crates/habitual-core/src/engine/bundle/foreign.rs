@@ -26,14 +26,17 @@ const CORRECTIONS: [(&str, &str); 5] = [
 
 /// The tool's name, and what its file holds. `rules_beside` is habit-formation's rules.json in the same folder.
 pub fn read(file: &Value, rules_beside: &Value, now: Time) -> Option<(&'static str, Bundle)> {
-    let all_have =
-        |list: &Value, key: &str| list.as_array().is_some_and(|list| list.iter().all(|it| it[key].is_string()));
+    let is_list_of = |list: &Value, key: &str| {
+        list.as_array().is_some_and(|list| list.is_empty() || list.iter().any(|it| it[key].is_string()))
+    };
     let one = |share| Bundle { shares: vec![share], ..Bundle::default() };
     Some(match () {
-        _ if all_have(file, "message") => ("claude-reflect", learnings(file, now)),
-        _ if all_have(&file["rules"], "rule") => ("habit-formation", one(habit_rules(file))),
-        _ if all_have(&file["patterns"], "description") => ("habit-formation", one(patterns(file, rules_beside, now))),
-        _ if all_have(&file["preferences"], "text") || file["stack"].is_object() => {
+        _ if is_list_of(file, "message") => ("claude-reflect", learnings(file, now)),
+        _ if is_list_of(&file["rules"], "rule") => ("habit-formation", one(habit_rules(file))),
+        _ if is_list_of(&file["patterns"], "description") => {
+            ("habit-formation", one(patterns(file, rules_beside, now)))
+        }
+        _ if is_list_of(&file["preferences"], "text") || file["stack"].is_object() => {
             ("agent-persona", persona(file, now))
         }
         _ => return None,
@@ -77,7 +80,7 @@ fn habit_rules(file: &Value) -> Share {
 
 fn patterns(file: &Value, rules_beside: &Value, now: Time) -> Share {
     let mut share = Share::default();
-    for pattern in items(&file["patterns"]) {
+    for pattern in items(&file["patterns"]).iter().filter(|it| !text(&it["description"]).trim().is_empty()) {
         let has_rule = |rule: &Value| !pattern["id"].is_null() && rule["source_pattern"] == pattern["id"];
         if pattern["promoted"] != true {
             let said = |time| candidate(text(&pattern["description"]), &format!("habit-formation {time}"), now);
@@ -97,8 +100,12 @@ fn persona(profile: &Value, now: Time) -> Bundle {
     };
     let (stated, learned): (Vec<_>, Vec<_>) =
         items(&profile["preferences"]).iter().partition(|it| it["source"] == "manual");
-    let mut observed: Vec<String> =
-        learned.iter().map(|it| text(&it["text"])).filter(|text| is_heard(text)).map(String::from).collect();
+    let mut observed: Vec<String> = learned
+        .iter()
+        .map(|it| text(&it["text"]))
+        .filter(|text| !text.trim().is_empty() && is_heard(text))
+        .map(String::from)
+        .collect();
     let has_corrected =
         |kind: &str| is_heard(kind) && items(&profile["corrections"]).iter().any(|it| it["kind"] == kind);
     observed.extend(CORRECTIONS.iter().filter(|(kind, _)| has_corrected(kind)).map(|(_, wording)| wording.to_string()));

@@ -1,6 +1,7 @@
 //! Reading and changing settings: the user's, a project's, and a file's.
 
 use anyhow::{Result, ensure};
+use habitual_core::engine::change::Change;
 use habitual_core::event::text::{excerpt, joined};
 use habitual_core::preferences::edit::{Edit, UserEdit};
 use habitual_core::preferences::record::Slug;
@@ -95,7 +96,9 @@ impl Prefs<'_> {
     pub fn project(&self, command: Option<ProjectCommand>) -> Result<Output> {
         match command {
             Some(ProjectCommand::Init) => return self.change([Edit::CreateProjectFile]),
-            Some(ProjectCommand::Delete) => return self.change([Edit::DeleteProjectFile]),
+            Some(ProjectCommand::Delete) => {
+                return self.console.change_once_seen(&[Change::Preferences(Edit::DeleteProjectFile)]);
+            }
             None => {}
         }
         let inherited = Preferences { user: self.current.user.clone(), ..Preferences::default() };
@@ -153,7 +156,7 @@ impl Prefs<'_> {
             ([category, item], _) => Reset::Item { category: category.clone(), item: item.clone() },
             (_, Some(pattern)) => Reset::File(self.pattern(&pattern)?),
             _ if history => Reset::History,
-            _ => return self.change([Edit::DeleteUserFile]),
+            _ => return self.console.change_once_seen(&[Change::Preferences(Edit::DeleteUserFile)]),
         };
         self.change_user([UserEdit::Reset(reset)])
     }

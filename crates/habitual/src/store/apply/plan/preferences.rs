@@ -101,7 +101,7 @@ impl Planner<'_> {
 
     fn delete(&mut self, path: &Utf8Path, contents: &str) -> Result<Vec<String>> {
         self.file(path, files::read_text)?.after = None;
-        self.plan.is_destructive = true;
+        (self.plan.is_destructive, self.plan.is_itemised) = (true, true);
         Ok(vec![format!("Delete {}, after a backup: {contents}", self.site.shorten(path))])
     }
 }
