@@ -171,7 +171,10 @@ pub fn set_override(
     if let Some(locked) = Threshold::at(path).filter(|threshold| threshold.is_locked(user) && !value.is_null()) {
         return invalid(format!("{0} is locked; `prefs thresholds unlock {0}` frees it", locked.name()));
     }
-    let inherited = Preferences { user: user.clone(), ..Preferences::default() };
+    // Only what the lines below look at, since a year's file is copied for each project that a value goes to.
+    let mut inherited = Preferences::default();
+    tree::put(&mut inherited.user, &[thresholds::SECTION], user[thresholds::SECTION].clone());
+    tree::put(&mut inherited.user, path, tree::get(user, path).clone());
     let in_force = |file: &Value| Preferences { project: Preferences::overrides(file), ..inherited.clone() };
     let before = in_force(file);
     if value.is_null() && tree::get(&before.project, path).is_null() {

@@ -5,6 +5,7 @@ mod import;
 mod preferences;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -59,19 +60,22 @@ pub(super) struct Planner<'a> {
     pub site: &'a Site,
     pub plan: Plan,
     queue: Option<Queue>,
+    /// The user's preferences as they are on disk.
+    user: Option<Rc<serde_json::Value>>,
     changed_scopes: BTreeSet<Scope>,
 }
 
 impl Plan {
     pub fn new(site: &Site, changes: &[Change]) -> Result<Self> {
-        let mut planner = Planner { site, plan: Plan::default(), queue: None, changed_scopes: BTreeSet::new() };
+        let mut planner =
+            Planner { site, plan: Plan::default(), queue: None, user: None, changed_scopes: BTreeSet::new() };
         changes.iter().try_for_each(|change| planner.add(change))?;
         Ok(planner.finish())
     }
 
     /// Brings the managed blocks that exist up to date, and nothing else.
     pub fn refresh(site: &Site) -> Self {
-        Planner { site, plan: Plan::default(), queue: None, changed_scopes: Scope::ALL.into() }.finish()
+        Planner { site, plan: Plan::default(), queue: None, user: None, changed_scopes: Scope::ALL.into() }.finish()
     }
 
     pub fn is_empty(&self) -> bool {

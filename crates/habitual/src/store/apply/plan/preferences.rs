@@ -59,7 +59,9 @@ impl Planner<'_> {
     }
 
     fn set_override(&mut self, at: &Site, path: &[String], value: &Value, reason: Option<&str>) -> Result<Vec<String>> {
-        let (user, _) = preferences::read(self.site, &preferences::user_path(self.site));
+        let site = self.site;
+        let user =
+            self.user.get_or_insert_with(|| preferences::read(site, &preferences::user_path(site)).0.into()).clone();
         let auto_apply = |file: &Value| tree::get(&Preferences::overrides(file), &Threshold::AutoApply.path()).clone();
         let (lines, before, after) = self.edit_project_file(at, |file| {
             let before = auto_apply(file);
