@@ -64,7 +64,9 @@ impl Turn {
             let exit_code = event["exit_code"].as_i64();
             HookRun { event: field("hook_event"), exit_code, stdout: field("stdout"), stderr: field("stderr") }
         };
-        self.events.iter().filter(|event| event["subtype"] == "hook_response").map(run).collect()
+        // `claude -p` exits without waiting for the analysis in the background, which SessionEnd then does.
+        let was_cut_off = |event: &Value| event["hook_event"] == "Stop" && event["outcome"] == "cancelled";
+        self.events.iter().filter(|event| event["subtype"] == "hook_response" && !was_cut_off(event)).map(run).collect()
     }
 
     /// What the hooks showed to the user.
