@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::activity::Activity;
-use super::queue::Queue;
+use super::queue::{Candidate, Queue};
 use crate::event::Time;
 use crate::rules::{Action, Scope, Scoped};
 use crate::signals::{Relation, Stance};
@@ -49,8 +49,30 @@ pub struct Advice {
 }
 
 impl Measure {
-    /// `saved` stands in for when a rule was kept, if it came by hand or with the repository.
-    pub fn of(scoped: &Scoped, records: &[&Records], saved: Option<Time>) -> Self {
+    /// `records` holds this project's first; the others count for user rules only. `saved` stands in for when a rule
+    /// was kept, if it came by hand or with the repository.
+    pub fn of_each(rules: &[&Scoped], records: &[&Records], saved: impl Fn(Scope) -> Option<Time>) -> Vec<Self> {
+        let reach = |scoped: &Scoped| if scoped.scope == Scope::User { records.len() } else { 1 };
+        let mut behind: Vec<_> =
+            rules.iter().map(|scoped| (*scoped, Stance::of(&scoped.rule.text), Vec::new())).collect();
+        // Candidates outermost: the rules stay in the processor's cache, which thousands of candidates would not.
+        for (project, Records { queue, .. }) in records.iter().enumerate() {
+            for candidate in &queue.all {
+                let kept_as = candidate.kept_as();
+                for (scoped, stance, found) in behind.iter_mut().filter(|(scoped, ..)| project < reach(scoped)) {
+                    if kept_as == Some(&scoped.rule.id) || candidate.relation(stance) == Relation::Same {
+                        found.push(candidate);
+                    }
+                }
+            }
+        }
+        behind
+            .iter()
+            .map(|(scoped, _, found)| Self::of(scoped, found, &records[..reach(scoped)], saved(scoped.scope)))
+            .collect()
+    }
+
+    fn of(scoped: &Scoped, behind: &[&Candidate], records: &[&Records], saved: Option<Time>) -> Self {
         let Scoped { rule, scope, .. } = scoped;
         let (mut decisions, mut firings, mut overrides, mut fired_checks) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -67,11 +89,7 @@ impl Measure {
                 _ => {}
             }
         }
-        let stance = Stance::of(&rule.text);
-        let candidates = records.iter().flat_map(|records| &records.queue.all);
-        let behind = candidates
-            .filter(|candidate| candidate.kept_as() == Some(&rule.id) || candidate.relation(&stance) == Relation::Same);
-        let sayings = behind.flat_map(|candidate| &candidate.sayings).filter(|saying| saying.is_typed());
+        let sayings = behind.iter().flat_map(|candidate| &candidate.sayings).filter(|saying| saying.is_typed());
         let mut quotes: Vec<_> = sayings.map(|saying| (saying.at, saying.text.clone())).collect();
         quotes.sort();
 

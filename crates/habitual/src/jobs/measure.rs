@@ -23,10 +23,7 @@ pub fn measure<'a>(site: &Site, own: &Records, rules: impl IntoIterator<Item = &
     };
     let others = elsewhere.iter().map(records).collect::<Result<Vec<_>>>()?;
     let all: Vec<_> = std::iter::once(own).chain(&others).collect();
-    let measure_one = |scoped: &Scoped| {
-        Measure::of(scoped, if scoped.scope == Scope::User { &all } else { &all[..1] }, saved(site, scoped.scope))
-    };
-    Ok(rules.into_iter().map(measure_one).collect())
+    Ok(Measure::of_each(&rules, &all, |scope| saved(site, scope)))
 }
 
 /// Dates the rules that came by hand or with the repository, before a later change to their file hides when that was.
