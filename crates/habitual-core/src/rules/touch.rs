@@ -166,6 +166,14 @@ pub(super) fn absolute(path: &Utf8Path, call: &Call, world: &dyn World) -> Utf8P
     if let Ok(rest) = path.strip_prefix(REPOSITORY_ROOT) {
         return normalize(&world.root().join(rest));
     }
+    // Git Bash writes `C:\x` as `/c/x`.
+    if let [b'/', drive @ (b'a'..=b'z' | b'A'..=b'Z'), b'/' | b'\\', ..] = path.as_str().as_bytes()
+        && cfg!(windows)
+    {
+        return normalize(
+            format!("{}:{}", char::from(drive.to_ascii_uppercase()), &path.as_str()[2..]).as_str().into(),
+        );
+    }
     match path.strip_prefix("~") {
         Ok(rest) => normalize(&world.home().unwrap_or("/~".into()).join(rest)),
         Err(_) => normalize(&call.cwd.join(path)),

@@ -144,6 +144,7 @@ impl Staged {
     }
 }
 
+#[cfg_attr(not(unix), allow(unused_variables))]
 fn create_folder(folder: &Utf8Path, access: Access) -> std::io::Result<()> {
     let mut builder = std::fs::DirBuilder::new();
     #[cfg(unix)]
