@@ -99,3 +99,10 @@ impl Pause {
         now < self.until && self.session.as_deref().is_none_or(|own| own == session)
     }
 }
+
+impl Change {
+    /// Keeps a rule that no candidate stands behind.
+    pub fn keep(rule: Rule, scope: Scope) -> Self {
+        Self::Keep { rule, scope, from: Vec::new() }
+    }
+}

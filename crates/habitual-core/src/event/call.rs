@@ -73,6 +73,11 @@ impl Call {
         Self { id: String::new(), tool: tool.into(), input: "{}".into(), cwd: cwd.into(), agent: String::new(), act }
     }
 
+    /// What its shell line runs. Any other tool runs nothing.
+    pub fn commands(&self) -> &[shell::Command] {
+        self.shell().map_or(&[], |shell| &shell.script().commands)
+    }
+
     pub fn shell(&self) -> Option<&Shell> {
         match &self.act {
             Act::Shell(shell) => Some(shell),

@@ -52,6 +52,11 @@ pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) ->
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// Whether `word` is one of a list that spaces separate.
+pub fn among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|name| name == word)
+}
+
 /// A hash that is the same in every release, so it can be stored.
 pub fn hash(bytes: impl AsRef<[u8]>) -> u64 {
     xxhash_rust::xxh3::xxh3_64(bytes.as_ref())

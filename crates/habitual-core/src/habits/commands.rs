@@ -1,7 +1,7 @@
 //! What a command is for, and the short name under which its runs are counted.
 
-use super::among;
 use crate::event::shell::Command;
+use crate::event::text::among;
 
 /// They look around or glue others together, and are no step of a workflow.
 const INCIDENTAL: &str = "cd ls ll pwd cat head tail less more echo printf grep rg find fd wc sort uniq cut tr awk sed jq tree which type \

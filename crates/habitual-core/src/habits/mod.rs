@@ -20,8 +20,3 @@ pub use digest::Digest;
 pub use profile::{Evidence, Fact, Profile, Source, Tallied};
 pub use step::{Deed, Step};
 pub use suggestions::Suggestion;
-
-/// Whether `word` is one of a list that spaces separate.
-fn among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|name| name == word)
-}

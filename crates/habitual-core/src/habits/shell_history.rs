@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::commands::is_incidental_program;
+use crate::event::text::among;
 use crate::event::{Time, decay};
 
 /// Everybody runs these.
@@ -55,5 +56,5 @@ fn programs(line: &str) -> impl Iterator<Item = &str> {
 pub fn is_telling(program: &str) -> bool {
     let is_name =
         program.len() <= 30 && program.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.+".contains(&byte));
-    is_name && !is_incidental_program(program) && !EVERYDAY.split(' ').any(|name| name == program)
+    is_name && !is_incidental_program(program) && !among(EVERYDAY, program)
 }

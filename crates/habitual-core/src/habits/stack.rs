@@ -2,13 +2,13 @@
 
 mod manifest;
 
+use crate::event::text::among;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
-use super::among;
 
 const LANGUAGES: &str = "rs Rust,py Python,ts TypeScript,tsx TypeScript,mts TypeScript,js JavaScript,jsx JavaScript,mjs JavaScript,\
     cjs JavaScript,go Go,java Java,kt Kotlin,swift Swift,rb Ruby,php PHP,cs C#,c C,cpp C++,cc C++,hpp C++,scala Scala,ex Elixir,\

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::trigger::Found;
 use super::{Footprint, Globs, Since, Trigger};
 use crate::event::Call;
-use crate::event::text::{joined, short_hash};
+use crate::event::text::{among, joined, short_hash};
 
 /// With one of these a command succeeds without doing its work.
 const ONLY_LOOKS: &str = "--help --version --dry-run --no-run --collect-only --co --list --listTests --list-tests";
@@ -66,7 +66,7 @@ impl Awaited<'_> {
             let only_looks = shell.script().commands[index]
                 .args
                 .iter()
-                .any(|arg| ONLY_LOOKS.split(' ').any(|flag| flag == arg) && !trigger.flags.contains(arg));
+                .any(|arg| among(ONLY_LOOKS, arg) && !trigger.flags.contains(arg));
             let is_elsewhere = world.names(&found.place(call, world)).is_empty() && !world.names(&call.cwd).is_empty();
             !only_looks && !is_elsewhere
         };

@@ -8,7 +8,7 @@ use crate::event::shell::Command;
 
 /// Every branch that may be checked out by then. A switch that is not joined by `&&` may have failed.
 pub fn possible_branches(call: &Call, found: &Found, world: &dyn World) -> Vec<String> {
-    let commands = call.shell().map_or(&[][..], |shell| &shell.script().commands);
+    let commands = call.commands();
     let command = found.command.map(|index| &commands[index]);
     let folder = |command: &Command| absolute(&command.dir, call, world);
     let place = found.place(call, world);
@@ -38,7 +38,7 @@ pub fn possible_branches(call: &Call, found: &Found, world: &dyn World) -> Vec<S
 /// If it acts in a worktree that the line itself adds, that worktree's branch.
 pub fn new_worktree_branch(call: &Call, found: &Found, world: &dyn World) -> Option<String> {
     let earlier = &call.shell()?.script().commands[..found.command?];
-    let mut adds = earlier.iter().filter(|command| command.program == "git" && command.has_subcommand("worktree add"));
+    let mut adds = earlier.iter().filter(|command| command.is_git("worktree add"));
     adds.find_map(|add| {
         let named = add.args.iter().skip_while(|arg| !matches!(arg.as_str(), "-b" | "-B")).nth(1).map(String::as_str);
         let mut operands = add.operands().into_iter().skip(2);
@@ -49,12 +49,10 @@ pub fn new_worktree_branch(call: &Call, found: &Found, world: &dyn World) -> Opt
 }
 
 fn switch_target<'a>(command: &'a Command, call: &Call, world: &dyn World) -> Option<&'a str> {
-    let renames = || ["-m", "-M", "--move"].iter().any(|flag| command.has_flag(flag));
-    if command.program == "git" && command.has_subcommand("branch") && renames() {
+    if command.is_git("branch") && command.has_any_flag(&["-m", "-M", "--move"]) {
         return if let [_, name] = command.operands()[..] { Some(name) } else { None };
     }
-    let verb =
-        ["switch", "checkout"].into_iter().find(|verb| command.program == "git" && command.has_subcommand(verb))?;
+    let verb = ["switch", "checkout"].into_iter().find(|verb| command.is_git(verb))?;
     let args: Vec<_> = command.args.iter().map(String::as_str).skip_while(|arg| *arg != verb).skip(1).collect();
     let creates = |arg: &&str| match arg.strip_prefix("--") {
         Some(long) => ["create", "force-create", "orphan"].contains(&long),

@@ -94,7 +94,7 @@ impl Conversation {
             self.fresh.clear();
             self.edited_at = Some(at);
         }
-        let commands = call.shell().map_or(&[][..], |shell| &shell.script().commands);
+        let commands = call.commands();
         // A patch is the agent's own work, unlike an install or a pull.
         let patches = |command: &Command| {
             command.may_change_files() && (command.program == "patch" || command.has_subcommand("apply"))

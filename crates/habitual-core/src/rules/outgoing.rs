@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 
-use super::selection::{Selection, has};
+use super::selection::Selection;
 use super::touch::absolute;
 use super::{Kind, World};
 use crate::event::Call;
@@ -34,7 +34,7 @@ pub fn messages(call: &Call, index: usize, world: &dyn World) -> Vec<Passage> {
 
 /// The text of each file that the command at `index` takes its message from.
 pub fn message_files(call: &Call, index: usize, world: &dyn World) -> Vec<String> {
-    let commands = call.shell().map_or(&[][..], |shell| &shell.script().commands);
+    let commands = call.commands();
     let Some(command) = commands.get(index).filter(|command| destination(command).is_some()) else { return Vec::new() };
     let args = own_args(command);
     let named = args.iter().enumerate().filter_map(|(at, arg)| match arg.split_once('=') {
@@ -89,7 +89,7 @@ fn destination(command: &Command) -> Option<&'static str> {
         ["pr" | "issue" | "release" | "gist", verb, ..] => {
             ["create", "new", "edit", "comment", "review", "merge", "close", "reopen"].contains(&verb)
         }
-        ["api", ..] => has(command, &["-X", "--method", "-f", "-F", "--field", "--raw-field", "--input"]),
+        ["api", ..] => command.has_any_flag(&["-X", "--method", "-f", "-F", "--field", "--raw-field", "--input"]),
         _ => false,
     };
     match command.program.as_str() {

@@ -32,13 +32,13 @@ impl Selection {
     /// For the command at `index`, if that is a commit.
     pub fn of(call: &Call, index: usize, world: &dyn World) -> Option<Self> {
         let commands = &call.shell()?.script().commands;
-        let commit = commands.get(index).filter(|command| is_git(command, "commit"))?;
+        let commit = commands.get(index).filter(|command| command.is_git("commit"))?;
         let specs = |command: &Command| -> Vec<_> {
             let whole = |path: &str| absolute(&command.dir.join(path), call, world);
             command.operands().into_iter().skip(1).map(|spec| pathspec(spec, whole)).collect()
         };
         let named = |command: &Command| -> Vec<_> {
-            specs(command).into_iter().map(|spec| (spec, has(command, &["-f", "--force"]))).collect()
+            specs(command).into_iter().map(|spec| (spec, command.has_any_flag(&["-f", "--force"]))).collect()
         };
         let mut selection = Selection {
             folder: absolute(&commit.dir, call, world),
@@ -46,17 +46,17 @@ impl Selection {
             sets_version: commands[..index].iter().any(sets_version),
             ..Self::default()
         };
-        selection.only = !selection.paths.is_empty() && !has(commit, &["-i", "--include"]);
+        selection.only = !selection.paths.is_empty() && !commit.has_any_flag(&["-i", "--include"]);
         for command in if selection.only { &[] } else { &commands[..index] } {
-            if is_git(command, "add") || is_git(command, "stage") {
-                selection.add(named(command), has(command, &["-u", "--update"]));
+            if command.is_git("add") || command.is_git("stage") {
+                selection.add(named(command), command.has_any_flag(&["-u", "--update"]));
             } else if unstages(command) {
                 let mut specs = specs(command);
                 specs.retain(|spec| !spec.ends_with("/HEAD"));
                 selection.unstaged.extend(if specs.is_empty() { vec![EVERYTHING.into()] } else { specs });
             }
         }
-        selection.tracked |= has(commit, &["-a", "--all"]);
+        selection.tracked |= commit.has_any_flag(&["-a", "--all"]);
         Some(selection)
     }
 
@@ -102,9 +102,9 @@ fn reaches(spec: &str, path: &Utf8Path) -> bool {
 }
 
 fn unstages(command: &Command) -> bool {
-    is_git(command, "rm")
-        || (is_git(command, "restore") && has(command, &["--staged", "-S"]))
-        || (is_git(command, "reset") && !has(command, &["--soft"]))
+    command.is_git("rm")
+        || (command.is_git("restore") && command.has_any_flag(&["--staged", "-S"]))
+        || (command.is_git("reset") && !command.has_any_flag(&["--soft"]))
 }
 
 /// `npm version patch`, or an edit of a manifest that mentions its version.
@@ -112,12 +112,4 @@ fn sets_version(command: &Command) -> bool {
     let edits_json = command.writes.iter().any(|write| write.path.extension() == Some("json"));
     (["npm", "pnpm", "yarn"].contains(&command.program.as_str()) && command.has_subcommand("version"))
         || (edits_json && command.args.iter().chain([&command.input]).any(|text| text.contains("version")))
-}
-
-fn is_git(command: &Command, verb: &str) -> bool {
-    command.program == "git" && command.has_subcommand(verb)
-}
-
-pub(super) fn has(command: &Command, flags: &[&str]) -> bool {
-    flags.iter().any(|flag| command.has_flag(flag))
 }

@@ -140,7 +140,7 @@ impl Trigger {
                 .filter_map(|touch| Some(at(touch, trigger.find(touch, footprint.world)?)))
                 .collect(),
             Trigger::Publish(trigger) => {
-                let commands = 0..call.shell().map_or(0, |shell| shell.script().commands.len());
+                let commands = 0..call.commands().len();
                 commands
                     .filter_map(|index| {
                         Some(Found {
@@ -205,7 +205,7 @@ fn text_fits(matching: Option<&Pattern>, lacking: Option<&Pattern>, text: &str) 
 /// A rule about `git commit` or `git merge` is not about asking for help, rehearsing it or backing out.
 fn is_harmless_git(command: &Command) -> bool {
     command.program == "git"
-        && (["--help", "--dry-run", "--abort"].iter().any(|flag| command.has_flag(flag))
+        && (command.has_any_flag(&["--help", "--dry-run", "--abort"])
             || (command.has_subcommand("clean") && command.has_flag("-n")))
 }
 

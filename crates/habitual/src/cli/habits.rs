@@ -110,10 +110,7 @@ pub fn run(console: &Console, command: Command) -> Result<Output> {
             let new = theirs
                 .into_iter()
                 .filter(|scoped| scoped.scope == Scope::Local && ours.with_id(&scoped.rule.id).next().is_none());
-            console.change(
-                &new.map(|scoped| Change::Keep { rule: scoped.rule, scope: Scope::Local, from: Vec::new() })
-                    .collect::<Vec<_>>(),
-            )
+            console.change(&new.map(|scoped| Change::keep(scoped.rule, Scope::Local)).collect::<Vec<_>>())
         }
     }
 }

@@ -119,7 +119,7 @@ pub fn enabling(site: &Site, name: &str, scope: Scope, mut values: BTreeMap<Stri
         .filter(|scoped| rules.iter().all(|rule| rule.id != scoped.rule.id))
         .map(|scoped| Change::Remove { id: scoped.rule.id.clone(), scope });
     let mut changes: Vec<_> = dropped.collect();
-    changes.extend(rules.into_iter().map(|rule| Change::Keep { rule, scope, from: Vec::new() }));
+    changes.extend(rules.into_iter().map(|rule| Change::keep(rule, scope)));
     Ok(changes)
 }
 

@@ -20,12 +20,7 @@ pub fn run(console: &Console, command: RuleCommand) -> Result<Output> {
     match command {
         RuleCommand::Add { rule, scope } => {
             let given = if rule == "-" { std::io::read_to_string(std::io::stdin())? } else { rule };
-            console.change(
-                &parse(&given)?
-                    .into_iter()
-                    .map(|rule| Change::Keep { rule, scope, from: Vec::new() })
-                    .collect::<Vec<_>>(),
-            )
+            console.change(&parse(&given)?.into_iter().map(|rule| Change::keep(rule, scope)).collect::<Vec<_>>())
         }
         RuleCommand::List { scope } => list(console, scope),
         RuleCommand::Edit { which, fields, text, to } => edit(console, which, fields, text, to),
@@ -137,7 +132,7 @@ fn edit(
         );
         changes.push(Change::Remove { id: which.id, scope });
     }
-    changes.push(Change::Keep { rule, scope: target, from: Vec::new() });
+    changes.push(Change::keep(rule, target));
     console.change(&changes)
 }
 

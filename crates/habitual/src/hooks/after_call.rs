@@ -29,9 +29,8 @@ impl Hook<'_> {
         if outcome == Outcome::Failed {
             self.note_mood(true);
         }
-        let commands = call.shell().map_or(&[][..], |shell| &shell.script().commands);
-        let has_committed = outcome == Outcome::Succeeded
-            && commands.iter().any(|command| command.program == "git" && command.has_subcommand("commit"));
+        let commands = call.commands();
+        let has_committed = outcome == Outcome::Succeeded && commands.iter().any(|command| command.is_git("commit"));
         if has_committed { self.notice_waiting("commit") } else { Ok(()) }
     }
 

@@ -17,7 +17,7 @@ impl Hook<'_> {
         if !Settings::load(self.site)?.captures(self.site) {
             return Ok(());
         }
-        let commands = call.shell().map_or(&[][..], |shell| &shell.script().commands);
+        let commands = call.commands();
         let plain = || {
             commands
                 .iter()

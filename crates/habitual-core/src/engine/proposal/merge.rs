@@ -42,7 +42,7 @@ pub fn question(Merge { places, text }: &Merge, facts: &Facts) -> Result<Questio
     }
     if let Some(carrier) = stored.first().filter(|_| matches!(found[0], Existing::Rule(_)) || !merged.checks.is_empty())
     {
-        changes.push(Change::Keep { rule: merged.clone(), scope: carrier.scope, from: Vec::new() });
+        changes.push(Change::keep(merged.clone(), carrier.scope));
     }
     let listed = joined(found.iter().map(|place| format!("- {}", place.describe())), "\n");
     let choices = vec![

@@ -56,7 +56,7 @@ pub fn amendment(Amend { of, form, paths }: &Amend, facts: &Facts) -> Result<Que
         existing.describe(),
         describe(&rule)
     );
-    let keep = Change::Keep { rule, scope: stored.scope, from: Vec::new() };
+    let keep = Change::keep(rule, stored.scope);
     Ok(Question::new(
         text,
         vec![Choice::new("Change", "`habitual undo` takes it back", vec![keep]), leaving(&stored.rule)],
@@ -73,10 +73,8 @@ pub fn promotion(id: &str, facts: &Facts) -> Result<Question, Refusal> {
     if facts.rules.with_id(id).any(|stored| stored.scope == Scope::User) {
         return Err(format!("a user rule has the id `{id}` already"));
     }
-    let mut changes = vec![
-        Change::Remove { id: id.into(), scope: Scope::Local },
-        Change::Keep { rule: rule.clone(), scope: Scope::User, from: Vec::new() },
-    ];
+    let mut changes =
+        vec![Change::Remove { id: id.into(), scope: Scope::Local }, Change::keep(rule.clone(), Scope::User)];
     let mut places = Vec::new();
     for (project, theirs) in (facts.elsewhere)() {
         // A twin with checks of its own stays, or they would be lost.

@@ -7,7 +7,7 @@ use crate::engine::contradictions::Contradiction;
 use crate::engine::instructions::{InstructionFile, comparable};
 use crate::engine::measure::Measure;
 use crate::event::Time;
-use crate::event::text::{excerpt, joined};
+use crate::event::text::{among, excerpt, joined};
 use crate::rules::{Rule, RuleSet, Scope, Trigger};
 use crate::signals::{Relation, Stance, StanceIndex};
 
@@ -159,5 +159,5 @@ fn speaks_of_files(rule: &Rule) -> bool {
         .split_whitespace()
         .map(|word| word.trim_matches(['`', ',', ';', ':', '(', ')']).trim_end_matches('.').to_lowercase())
         .collect();
-    by_check || words.iter().any(|word| word.contains(['/', '*', '.']) || KINDS.split(' ').any(|kind| kind == word))
+    by_check || words.iter().any(|word| word.contains(['/', '*', '.']) || among(KINDS, word))
 }

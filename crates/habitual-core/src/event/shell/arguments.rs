@@ -47,6 +47,15 @@ impl Command {
                 && letters.is_some_and(|letters| letters.chars().all(|letter| arguments.has(&format!("-{letter}"))))
     }
 
+    pub fn has_any_flag(&self, flags: &[&str]) -> bool {
+        flags.iter().any(|flag| self.has_flag(flag))
+    }
+
+    /// Whether it is git, with this subcommand.
+    pub fn is_git(&self, words: &str) -> bool {
+        self.program == "git" && self.has_subcommand(words)
+    }
+
     /// The arguments that are neither options nor their values, subcommand words included.
     pub fn operands(&self) -> Vec<&str> {
         Arguments::new(&self.program, &self.args).operands

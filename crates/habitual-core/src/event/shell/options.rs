@@ -4,6 +4,8 @@
 //! before the first operand, and one labelled `a|b:` once `a` or `b` is among the first two operands. An option
 //! that ends in `?` takes a value only when it is attached, and one that ends in `+` takes two.
 
+use crate::event::text::among;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Style {
     /// `-ab` is `-a -b`.
@@ -62,7 +64,7 @@ pub fn may_be_value(style: Style, option: &str, word: &str) -> bool {
     word.starts_with(|c: char| !c.is_alphabetic())
         || word.contains(['/', '.', '='])
         || matches!(word, "true" | "false")
-        || style == Style::Guessed && USUALLY_VALUED.split(' ').any(|known| known == option)
+        || style == Style::Guessed && among(USUALLY_VALUED, option)
 }
 
 /// Whether every operand names something to run.

@@ -2,6 +2,7 @@
 
 use super::arguments::Arguments;
 use super::{Command, files, options, paths};
+use crate::event::text::among;
 
 const ONLY_LOOKS: &str = "--check --dry-run --diff --list-different --version --help";
 
@@ -11,9 +12,9 @@ impl Command {
     pub fn may_change_files(&self) -> bool {
         let arguments = Arguments::new(&self.program, &self.args);
         // Also after `--`, as in `cargo fmt -- --check`.
-        let given = |options| self.args.iter().any(|arg| among(arg, options)) || arguments.has(options);
+        let given = |options| self.args.iter().any(|arg| among(options, arg)) || arguments.has(options);
         let operands = arguments.operands.as_slice();
-        let does = |verbs| operands.first().is_some_and(|verb| among(verb, verbs));
+        let does = |verbs| operands.first().is_some_and(|verb| among(verbs, verb));
         if given(ONLY_LOOKS) {
             return false;
         }
@@ -24,7 +25,7 @@ impl Command {
         }
         match options::family(&self.program) {
             "git" => match operands {
-                ["stash", verb, ..] => among(verb, "pop apply"),
+                ["stash", verb, ..] => among("pop apply", verb),
                 ["apply", ..] => given("--apply") || !given("--stat --numstat --summary --cached"),
                 ["reset", ..] => given("--hard --merge --keep"),
                 _ => does("am merge rebase pull cherry-pick revert"),
@@ -41,7 +42,7 @@ impl Command {
                 match operands {
                     [] => self.program == "yarn" && installs,
                     ["version", level @ ..] => !level.is_empty() || given("--major --minor --patch --new-version"),
-                    [verb, ..] if among(verb, "install i add uninstall remove rm update up upgrade") => installs,
+                    [verb, ..] if among("install i add uninstall remove rm update up upgrade", verb) => installs,
                     ["exec" | "dlx" | "x", ..] => false,
                     ["run" | "run-script", script, ..] | [script, ..] => {
                         is_rewriting_task(script)
@@ -83,22 +84,18 @@ impl Command {
 
 /// `format`, `lint:fix`, `generate-types`, but not `format:check`.
 fn is_rewriting_task(name: &str) -> bool {
-    let has = |words| name.split([':', '-', '_']).any(|part| among(part, words));
+    let has = |words| name.split([':', '-', '_']).any(|part| among(words, part));
     has("format fmt fix generate codegen") && !has("check verify test dry")
 }
 
 fn is_script(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| among(extension, "sh bash py js mjs cjs ts rb pl"))
+    name.rsplit_once('.').is_some_and(|(_, extension)| among("sh bash py js mjs cjs ts rb pl", extension))
 }
 
 /// Of a script and its operands: `run_tests.sh`, `a.test.js`, `manage.py test`, but not `update_tests.py`.
 fn runs_tests(words: &[&str]) -> bool {
     const TESTS: &str = "test tests spec runtests pytest jest vitest mocha rspec phpunit";
     let Some((script, operands)) = words.split_first() else { return false };
-    let has = |words| paths::base_name(script).split(['.', '-', '_']).any(|part| among(part, words));
+    let has = |words| paths::base_name(script).split(['.', '-', '_']).any(|part| among(words, part));
     has(TESTS) && !has("update gen generate fix make add") || operands.first() == Some(&"test")
-}
-
-fn among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known == word)
 }

@@ -1,7 +1,6 @@
 //! The line of a failed command's output that names the cause, by which the failure is known again.
 
-use crate::event::text::short_hash;
-use crate::habits::among;
+use crate::event::text::{among, short_hash};
 
 /// Each of them stands in a cause.
 const SIGNS: &str = "error:|error[|error ts|exception:|fatal:|panic:|not found|no such|cannot |can't |could not|couldn't|unable to|\

@@ -1,8 +1,8 @@
 //! What a command tries to get done, so that another way of trying the same is recognised.
 
 use crate::event::shell::Command;
-use crate::event::text::short_hash;
-use crate::habits::{among, commands};
+use crate::event::text::{among, short_hash};
+use crate::habits::commands;
 
 /// Programs that stand in for each other, under the name of the first.
 const FAMILIES: [&str; 9] = [

@@ -73,7 +73,7 @@ fn adopt(site: &Site, old: &Stored) -> Result<()> {
                 if present.with_id(&rule.id).any(|known| known.scope == Scope::Local && known.rule != rule) {
                     rule.id += "-before-move";
                 }
-                changes.push(Change::Keep { rule, scope: Scope::Local, from: Vec::new() });
+                changes.push(Change::keep(rule, Scope::Local));
             }
             changes.extend(file.off.iter().map(|id| Change::Switch { id: id.clone(), on: false }));
         }

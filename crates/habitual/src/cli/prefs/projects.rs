@@ -179,7 +179,7 @@ impl Prefs<'_> {
         }
         let rule = self.rule(members, path).context("that rule is gone")?;
         let keep = |project| match project == self.console.site.project.main {
-            true => Change::Keep { rule: rule.clone(), scope: Scope::Local, from: Vec::new() },
+            true => Change::keep(rule.clone(), Scope::Local),
             false => Change::KeepElsewhere { project, rule: rule.clone() },
         };
         Ok(targets.into_iter().map(keep).collect())
