@@ -11,14 +11,14 @@ use super::console::{Console, Output};
 use crate::jobs::scan::Cursors;
 use crate::jobs::{measure, recall};
 use crate::store::files::{self, Access};
-use crate::store::rules;
+use crate::store::{preferences, rules};
 
 /// `page` is where to write HTML, if that was asked for: a path, or our own folder.
 pub fn run(console: &Console, page: Option<Option<Utf8PathBuf>>) -> Result<Output> {
     let site = console.site;
     let (loaded, records, cursors) = (rules::load(site), measure::records(site)?, Cursors::load(site)?);
     let measures = measure::measure(site, &records, loaded.set.active())?;
-    let brief = recall::brief(site, &loaded, "", true)?.text;
+    let brief = recall::brief(site, &loaded, &preferences::load(site).preferences, "", true)?.text;
     let report = Report::new(
         site.project.name(),
         &records.activity,

@@ -9,7 +9,7 @@ use crate::jobs::review::{Review, Subject};
 use crate::jobs::scan::{Request, gather_notes, scan};
 use crate::jobs::{habits, recall};
 use crate::store::settings::Settings;
-use crate::store::{rules, state};
+use crate::store::{preferences, rules, state};
 
 const SCAN_OFFER: &str = "This is the first review in this project. Add a question with the proposal {\"scan\": true}, \
     which offers to look through past conversations.";
@@ -19,13 +19,7 @@ impl Hook<'_> {
         let reply = match cli::run_typed(self.site, &self.session, name, arguments) {
             Typed::Answered(text) => Ok(Some(text)),
             Typed::Review { review, scan } => self.open_review(review, scan),
-            Typed::Brief => recall::brief(self.site, &rules::load(self.site), &self.session, true).map(|brief| {
-                self.answer.tell_model(&brief.text);
-                brief
-                    .text
-                    .is_empty()
-                    .then(|| "There is nothing to load: no rule or habit is missing from this conversation.".into())
-            }),
+            Typed::Brief => self.load_brief(),
             Typed::ForModel(context) => {
                 self.answer.tell_model(context);
                 Ok(None)
@@ -38,6 +32,16 @@ impl Hook<'_> {
             .for_each(|text| self.answer.reply(text));
         // Looking at the figures is not one of them.
         if name == "preferences" { Ok(()) } else { self.note_use(&format!("habitual:{name}")) }
+    }
+
+    /// Hands the brief to the model, or returns why there is none.
+    fn load_brief(&mut self) -> Result<Option<String>> {
+        let (rules, preferences) = (rules::load(self.site), preferences::load(self.site).preferences);
+        let brief = recall::brief(self.site, &rules, &preferences, &self.session, true)?.text;
+        self.answer.tell_model(&brief);
+        Ok(brief
+            .is_empty()
+            .then(|| "There is nothing to load: no rule or habit is missing from this conversation.".into()))
     }
 
     /// Hands the review to the model, or returns why there is none.

@@ -11,14 +11,14 @@ use habitual_core::rules::{Scope, Scoped};
 use super::Hook;
 use crate::env;
 use crate::jobs::{measure, recall, scan, tidy};
-use crate::store::{projects, rules, scopes, state};
+use crate::store::{preferences, projects, rules, scopes, state};
 
 impl Hook<'_> {
     /// `context_is_new` is false where the conversation goes on with all that it was told.
     pub fn start(&mut self, context_is_new: bool, was_compacted: bool) -> Result<()> {
         let site = self.site;
         let (loaded, preferences) = (rules::load(site), self.start_preferences());
-        self.answer.tell_model(recall::brief(site, &loaded, &self.session, true)?.text);
+        self.answer.tell_model(recall::brief(site, &loaded, &preferences, &self.session, true)?.text);
         if was_compacted {
             self.restate_gates(&loaded.set);
         }
@@ -88,7 +88,8 @@ impl Hook<'_> {
 
     pub fn start_subagent(&mut self, loads_instructions: bool) -> Result<()> {
         let rules = self.load(self.site, &|_| true);
-        self.answer.tell_model(recall::brief(self.site, &rules, &self.session, loads_instructions)?.text);
+        let preferences = preferences::load(self.site).preferences;
+        self.answer.tell_model(recall::brief(self.site, &rules, &preferences, &self.session, loads_instructions)?.text);
         Ok(())
     }
 

@@ -71,9 +71,9 @@ pub fn skill_call(name: &str, cwd: &Utf8Path) -> Call {
 
 /// The agent and the skill, if the call only started a skill that goes on in the background.
 pub fn background_skill(call: &Call, result: &str) -> Option<(String, String)> {
-    let parse = |json| serde_json::from_str::<serde_json::Value>(json).ok();
-    let result = (call.tool == "Skill").then(|| parse(result))?.filter(|result| result["background"] == true)?;
-    Some((result["agentId"].as_str()?.into(), parse(&call.input)?["skill"].as_str()?.into()))
+    let skill = super::skills::called(call)?;
+    let result = result.parse::<serde_json::Value>().ok().filter(|result| result["background"] == true)?;
+    Some((result["agentId"].as_str()?.into(), skill))
 }
 
 /// The prompt that this call has the host send later, as if typed.

@@ -6,7 +6,7 @@ use habitual_core::engine::contradictions::Contradiction;
 use habitual_core::engine::instructions::{Said, statements};
 use habitual_core::engine::observations::{line, line_for, overruled_by};
 use habitual_core::event::redact::redact;
-use habitual_core::preferences::sentences;
+use habitual_core::preferences::{Preferences, sentences};
 use habitual_core::rules::RuleSet;
 
 use crate::host::instructions;
@@ -15,13 +15,19 @@ use crate::store::habits::Habits;
 use crate::store::ledger::Ledger;
 use crate::store::rules::{self, Loaded};
 use crate::store::settings::Settings;
-use crate::store::{files, preferences, state};
+use crate::store::{files, state};
 
 pub const OUTPUT_PREFERENCES: &str = "output-preferences.md";
 const OUTPUT_PREFERENCES_BUDGET: usize = 1500;
 
 /// `loads_instructions` is false for a subagent that the host gives no instruction files.
-pub fn brief(site: &Site, loaded: &Loaded, session: &str, loads_instructions: bool) -> Result<Brief> {
+pub fn brief(
+    site: &Site,
+    loaded: &Loaded,
+    preferences: &Preferences,
+    session: &str,
+    loads_instructions: bool,
+) -> Result<Brief> {
     let rules = &loaded.set;
     // The prompt hook reports damaged settings; they must not cost the rules.
     let settings = Settings::load(site).unwrap_or_default();
@@ -48,7 +54,7 @@ pub fn brief(site: &Site, loaded: &Loaded, session: &str, loads_instructions: bo
             .filter(|line| !said.contains(&line_for(&site.shorten(&site.project.main), line)))
             .collect::<Vec<_>>(),
         evidence: &state::evidence(site).get().said,
-        preferences: &sentences::for_brief(&preferences::load(site).preferences),
+        preferences: &sentences::for_brief(preferences),
         budget: settings.brief_characters,
     }))
 }
