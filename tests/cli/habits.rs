@@ -16,7 +16,7 @@ fn brief_after_analysis(user: &User) -> String {
 fn web_project(user: &User) {
     user.write("package.json", r#"{"dependencies": {"react": "19"}, "devDependencies": {"vitest": "3"}}"#);
     user.write("pnpm-lock.yaml", "");
-    user.write(".prettierrc", "singleQuote: true\nsemi: false\n");
+    user.write(".prettierrc", "# Quotes & semicolons\nsingleQuote: true\nsemi: false\n");
     (0..4).for_each(|number| user.write(&format!("src/{number}.ts"), "if (a) {\n  b()\n}\n"));
 }
 

@@ -383,6 +383,7 @@ fn a_review_in_the_background_counts_when_it_ends() {
         chat.send_bytes(stop.to_string().into_bytes());
         expect(&chat, decision, &COMMITS[..1]);
     }
+    assert_eq!(user.json(&["prefs", "usage"])["skills"][0]["count"], 1);
 }
 
 #[test]

@@ -137,6 +137,10 @@ fn doctor_relinks_a_project_that_moved() {
     user.chat().say("never use tabs here");
     let moved = user.home.join("renamed");
     fs_err::rename(&user.project, &moved).unwrap();
+    let start = json!({"hook_event_name": "SessionStart", "cwd": moved}).to_string();
+    let mut hook = assert_cmd::Command::from(user.binary());
+    let told = hook.current_dir(&moved).arg("hook").write_stdin(start).output().unwrap().stdout;
+    assert_has(&String::from_utf8_lossy(&told), &["has moved from", "habitual doctor"]);
     user.json_in(&moved, &["rule", "add", "Be brief."]);
     assert_has(&user.json_in(&moved, &["doctor"]).to_string(), &["relinked"]);
     assert_eq!(each(&list(user.json_in(&moved, &["rule", "list"])), "id"), ["be-brief", "no-npm"]);

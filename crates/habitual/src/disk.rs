@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use habitual_core::event::paths::normalize;
 use habitual_core::event::text::hash;
-use habitual_core::rules::{Awaited, Checkout, Globs, Kind, Passage, Passed, Selection, World, normalize};
+use habitual_core::rules::{Awaited, Checkout, Globs, Kind, Passage, Passed, Selection, World};
 
-use crate::project::{Project, real};
+use crate::project::{MAX_PATH, Project, real};
 use crate::site::Site;
 use crate::store::{claims, files, state};
 use crate::{env, git};
@@ -61,7 +62,7 @@ impl World for Disk<'_> {
     fn names(&self, path: &Utf8Path) -> Vec<String> {
         let mut spellings = vec![normalize(path), real(path)];
         spellings.dedup();
-        spellings.iter().filter(|path| path.as_str().len() <= 4096).filter_map(|path| self.name(path)).collect()
+        spellings.iter().filter(|path| path.as_str().len() <= MAX_PATH).filter_map(|path| self.name(path)).collect()
     }
 
     fn home(&self) -> Option<&Utf8Path> {
@@ -137,9 +138,6 @@ impl World for Disk<'_> {
     }
 
     fn users_list(&self, name: &str) -> Option<String> {
-        // A rule from a repository is not validated before it runs, and must not make us read anything else.
-        files::read_text(&self.site.config.join(name))
-            .ok()
-            .filter(|_| name.ends_with(".md") && !name.contains(['/', '\\', ':']))?
+        files::read_text(&self.site.config.join(name)).ok()?
     }
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
+use habitual_core::event::paths::from_home;
 
 fn var(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
@@ -17,7 +18,7 @@ pub fn abbreviate_home(path: &camino::Utf8Path) -> String {
 
 /// For a path that no shell has expanded.
 pub fn expand_home(path: &camino::Utf8Path) -> Utf8PathBuf {
-    path.strip_prefix("~").ok().and_then(|rest| Some(home()?.join(rest))).unwrap_or(path.into())
+    home().map_or_else(|| path.into(), |home| from_home(path, &home))
 }
 
 /// Claude Code's folder, which holds ours.

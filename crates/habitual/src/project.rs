@@ -1,8 +1,11 @@
 //! Which project a folder belongs to. Git's files are read directly, since starting git would take a hook's whole time.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use habitual_core::event::paths::normalize;
 use habitual_core::event::text::hash;
-use habitual_core::rules::normalize;
+
+/// No system has longer paths, and each step of a made-up one would cost a call.
+pub const MAX_PATH: usize = 4096;
 
 /// A repository with all its worktrees and subfolders, or else a plain folder.
 #[derive(Debug, Clone, PartialEq)]
@@ -77,6 +80,5 @@ pub fn real(path: &Utf8Path) -> Utf8PathBuf {
             _ => resolve(parent, links_left).join(name),
         }
     }
-    // No system has longer paths, and each step of a made-up one would cost a call.
-    if path.as_str().len() > 4096 { normalize(path) } else { resolve(path, 8) }
+    if path.as_str().len() > MAX_PATH { normalize(path) } else { resolve(path, 8) }
 }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use habitual_core::event::Time;
+use habitual_core::event::paths::normalize;
 
 use crate::env;
 use crate::project::Project;
@@ -68,8 +69,7 @@ impl Site {
 
     /// A path as the user typed it. In a slash command no shell has expanded its `~`.
     pub fn absolute(&self, given: &str) -> Utf8PathBuf {
-        let from_home = given.strip_prefix("~/").zip(env::home()).map(|(rest, home)| home.join(rest));
-        habitual_core::rules::normalize(&from_home.unwrap_or_else(|| self.cwd.join(given)))
+        normalize(&self.cwd.join(env::expand_home(given.into())))
     }
 
     /// A path as people would write it from here.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
-use crate::event::text::{joined, one_line, short_hash};
+use crate::event::text::{joined, offset, one_line, short_hash};
 use crate::rules::Rule;
 
 const BEGIN: &str = "<!-- habitual:begin -->";
@@ -76,7 +76,7 @@ pub fn find(text: &str) -> Result<Option<Range<usize>>, BlockError> {
     let fences: Vec<_> = fences.map(|(_, range)| bom + range.start..bom + range.end).collect();
     let (mut open, mut found) = (None, None);
     for (index, line) in text[bom..].lines().map(str::trim).enumerate() {
-        let start = line.as_ptr() as usize - text.as_ptr() as usize;
+        let start = offset(text, line);
         if ![BEGIN, END].contains(&line) || fences.iter().any(|fence| fence.contains(&start)) {
             continue;
         }

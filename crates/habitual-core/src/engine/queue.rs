@@ -1,9 +1,12 @@
 //! The queue: sayings grouped into candidates and ranked. It is worked out from the ledger whenever it is needed.
 
+mod grouping;
+
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use chrono::TimeDelta;
+use grouping::{Group, group, relation};
 use serde::Serialize;
 
 use super::ledger::{Entry, Fate, Saying, Settlement, Source, distinct_sayings, settlements};
@@ -11,13 +14,11 @@ use super::taste::Taste;
 use crate::event::text::counted;
 use crate::event::{Time, decay};
 use crate::preferences::Preferences;
-use crate::signals::{QUEUE, Relation, Stance, StanceIndex};
+use crate::signals::{QUEUE, Relation, Stance};
 
 /// How long what is not in the queue is kept.
 pub const SHORTLIST_DAYS: i64 = 30;
 const QUEUE_SCORE: f32 = QUEUE * 100.0;
-/// Different wordings of one candidate that a new saying is compared with.
-const MAX_STANCES: usize = 6;
 
 /// Confidences from 0 to 100.
 #[derive(Debug, Clone, Copy)]
@@ -75,13 +76,6 @@ pub enum Status {
     Watched,
     Settled,
     Expired,
-}
-
-#[derive(Default)]
-struct Group<'a> {
-    sayings: Vec<&'a Saying>,
-    stances: Vec<Stance>,
-    opposites: Vec<usize>,
 }
 
 impl Default for Thresholds {
@@ -294,53 +288,4 @@ fn strength(score: f32, repeats: usize) -> f32 {
         _ if score > QUEUE_SCORE => QUEUE_SCORE + (score - QUEUE_SCORE) * (74.0 - QUEUE_SCORE) / (100.0 - QUEUE_SCORE),
         _ => score,
     }
-}
-
-/// One opposite among the wordings outweighs any likeness.
-fn relation(stances: &[Stance], other: &Stance) -> Relation {
-    let rank = |relation: &Relation| {
-        [Relation::Unrelated, Relation::Same, Relation::Opposite].iter().position(|it| it == relation)
-    };
-    stances.iter().map(|stance| stance.relation(other)).max_by_key(rank).unwrap_or(Relation::Unrelated)
-}
-
-fn group(sayings: Vec<&Saying>) -> Vec<Group<'_>> {
-    let (mut groups, mut index) = (Vec::<Group>::new(), StanceIndex::default());
-    let mut by_text = std::collections::HashMap::<&str, usize>::new();
-    for saying in sayings {
-        if let Some(&home) = by_text.get(saying.text.as_str()) {
-            groups[home].sayings.push(saying);
-            continue;
-        }
-        // An error is grouped by its exact text: `python` missing is not `pytest` missing.
-        let stance = if saying.source == Source::Error { Stance::default() } else { Stance::of(saying.focus()) };
-        let related: Vec<_> =
-            index.near(&stance).into_iter().map(|other| (other, relation(&groups[other].stances, &stance))).collect();
-        // Each `remember:` is recalled word for word, so it joins only what says no more and no less.
-        let may_join = |other: usize| {
-            let remembers = |saying: &Saying| saying.source == Source::Remember;
-            !(remembers(saying)
-                && groups[other].sayings.iter().any(|known| remembers(known) && Stance::of(known.focus()) != stance))
-        };
-        let home = related
-            .iter()
-            .find(|(other, relation)| *relation == Relation::Same && may_join(*other))
-            .map_or(groups.len(), |(other, _)| *other);
-        if home == groups.len() {
-            groups.push(Group::default());
-        }
-        for &(other, _) in related.iter().filter(|(_, relation)| *relation == Relation::Opposite) {
-            if !groups[home].opposites.contains(&other) {
-                groups[home].opposites.push(other);
-                groups[other].opposites.push(home);
-            }
-        }
-        by_text.insert(&saying.text, home);
-        groups[home].sayings.push(saying);
-        if groups[home].stances.len() < MAX_STANCES && !groups[home].stances.contains(&stance) {
-            index.insert(&stance, home);
-            groups[home].stances.push(stance);
-        }
-    }
-    groups
 }

@@ -1,11 +1,14 @@
 //! What happened: a prompt, a tool call, a parsed shell line.
 
+mod bounded;
 mod call;
 mod message;
+pub mod paths;
 pub mod redact;
 pub mod shell;
 pub mod text;
 
+pub use bounded::{keep_latest, push_bounded};
 pub use call::{Act, Call, Outcome, Replacement, Shell, quotable};
 pub use message::{Message, Via};
 

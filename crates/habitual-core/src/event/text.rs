@@ -37,6 +37,31 @@ pub fn head(text: &str, limit: usize) -> &str {
     text.char_indices().nth(limit).map_or(text, |(end, _)| &text[..end])
 }
 
+/// As many of the first `bytes` as hold whole characters.
+pub fn head_bytes(text: &str, bytes: usize) -> &str {
+    &text[..(0..=text.len().min(bytes)).rfind(|end| text.is_char_boundary(*end)).unwrap_or(0)]
+}
+
+/// Where `part`, a slice of `text`, starts in it.
+pub fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// The lines that fit in `budget` characters together. One that is too long is left out, and later ones may follow.
+pub fn within_budget(lines: impl IntoIterator<Item = String>, mut budget: usize) -> Vec<String> {
+    let fits = |line: &String| budget.checked_sub(host_length(line)).inspect(|left| budget = *left).is_some();
+    lines.into_iter().filter(fits).collect()
+}
+
+/// Yes or no, in the words that people type for a setting.
+pub fn parse_switch(word: &str) -> Option<bool> {
+    match word.trim().to_lowercase().as_str() {
+        "true" | "on" | "yes" => Some(true),
+        "false" | "off" | "no" => Some(false),
+        _ => None,
+    }
+}
+
 /// The length by which the host measures its caps: JavaScript's.
 pub fn host_length(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
@@ -54,7 +79,12 @@ pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) ->
 
 /// Whether `word` is one of a list that spaces separate.
 pub fn among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|name| name == word)
+    // Searching by the first letter is several times faster than splitting the list.
+    let (list, word) = (list.as_bytes(), word.as_bytes());
+    let Some(&first) = word.first().filter(|_| !word.contains(&b' ')) else { return false };
+    let is_edge = |at: usize| list.get(at).is_none_or(|byte| *byte == b' ');
+    memchr::memchr_iter(first, list)
+        .any(|at| (at == 0 || is_edge(at - 1)) && is_edge(at + word.len()) && list[at..].starts_with(word))
 }
 
 /// A hash that is the same in every release, so it can be stored.

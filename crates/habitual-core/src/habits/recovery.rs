@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use self::task::{Task, is_probe};
 use super::stack::language_of;
 use crate::event::text::{excerpt, joined};
-use crate::event::{Act, Call, Outcome, Time, quotable};
+use crate::event::{Act, Call, Outcome, Time, push_bounded, quotable};
 
 /// Attempts further apart than this are not at one task.
 const PATIENCE_MINUTES: i64 = 30;
@@ -173,7 +173,6 @@ impl Cause {
 
 fn remember(list: &mut Vec<String>, item: String) {
     if !list.contains(&item) {
-        list.push(item);
-        list.drain(..list.len().saturating_sub(MAX_REMEMBERED));
+        push_bounded(list, item, MAX_REMEMBERED);
     }
 }

@@ -48,7 +48,11 @@ pub fn observe(user: &mut Value, confidence: f64, action: Action, at: Time) -> O
     }
     let line = format!("In 24 hours {} moves to {value}: {}", threshold.name(), explain(&entry));
     let pending = tree::entry(user, &[SECTION, threshold.name(), "pending"]);
-    pending.is_null().then(|| (*pending = entry, line).1)
+    if !pending.is_null() {
+        return None;
+    }
+    *pending = entry;
+    Some(line)
 }
 
 /// The step that the recent decisions call for, with how many were accepted, of how many.

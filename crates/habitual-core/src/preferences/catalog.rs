@@ -1,12 +1,13 @@
 //! Where a template or a catalog is, and the `claude-template-catalog-v1` format.
 
-use camino::{Utf8Component, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use fluent_uri::{Uri, UriRef};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::tree::{items, show, text};
 use super::{Error, Result, invalid};
+use crate::event::paths::normalize;
 use crate::event::redact::redact;
 use crate::event::text::excerpt;
 
@@ -58,16 +59,8 @@ impl Place {
     pub fn join(&self, reference: &str) -> Result<Self> {
         match self {
             _ if Self::is_address(reference) => Self::url(reference),
-            Place::File(path) => {
-                let mut joined = Utf8PathBuf::new();
-                // Without `..`, so that one file has one name and a circle is seen.
-                for part in path.with_file_name(reference).components() {
-                    if part != Utf8Component::ParentDir || !joined.pop() {
-                        joined.push(part);
-                    }
-                }
-                Ok(Place::File(joined))
-            }
+            // Without `..`, so that one file has one name and a circle is seen.
+            Place::File(path) => Ok(Place::File(normalize(&path.with_file_name(reference)))),
             Place::BuiltIn(_) => invalid("a built-in template has no folder"),
             Place::Url(base) => {
                 let joined = Uri::parse(base.as_str())

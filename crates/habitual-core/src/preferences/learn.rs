@@ -9,7 +9,7 @@ use super::signal::next_rate;
 use super::thresholds::Thresholds;
 use super::tree::{self, count, items, members, stamp};
 use super::{adapt, files, usage};
-use crate::event::Time;
+use crate::event::{Time, keep_latest};
 
 pub const SECTION: &str = "learnedPreferences";
 /// Holds an item's rate where a stated value has its usual place.
@@ -150,7 +150,7 @@ fn remember_event(user: &mut Value, Feedback { suggestion, action, at, signal, .
     if alike.len() > EVENTS_PER_CATEGORY {
         events.remove(alike[0]);
     }
-    events.drain(..events.len().saturating_sub(MAX_EVENTS));
+    keep_latest(events, MAX_EVENTS);
 }
 
 fn rate_path<'a>(user: &Value, category: &'a str, item: &'a str) -> [&'a str; 3] {

@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::tree::{self, members, show};
+use super::tree::{self, members, plain, show};
 use super::{Error, Result, invalid, settings};
 use crate::event::redact::has_secret;
-use crate::event::text::{excerpt, joined};
+use crate::event::text::{excerpt, joined, parse_switch};
 
 const MAX_VALUE: usize = 200;
 
@@ -113,7 +113,7 @@ impl Parameter {
     fn coerce(&self, given: &Value) -> Result<Value> {
         let value = match self.kind.as_str() {
             "number" => settings::parse_number(&plain(given)),
-            "boolean" => settings::parse_switch(&plain(given)).map(Value::from),
+            "boolean" => parse_switch(&plain(given)).map(Value::from),
             "string" => Some(plain(given)).filter(|text| text.chars().count() <= MAX_VALUE).map(Value::from),
             kind => {
                 return invalid(format!(
@@ -131,10 +131,6 @@ impl Parameter {
 /// Keeps a `${` in the user's own values from being read as a placeholder.
 pub fn escape(preferences: &mut Value) {
     each_text(preferences, &mut |text| Ok(text.replace("${", "$${").into())).ok();
-}
-
-fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
 fn each_text(value: &mut Value, change: &mut dyn FnMut(&str) -> Result<Value>) -> Result<()> {

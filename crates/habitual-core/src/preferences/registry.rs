@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::tree::{self, items};
 use crate::event::Time;
+use crate::event::paths::from_home;
 use crate::event::text::{excerpt, short_hash};
 
 const EXCLUDED: &str = "excludedFromAnalysis";
@@ -38,8 +39,7 @@ pub fn entries(registry: &Value, home: &Utf8Path) -> Vec<Entry> {
 }
 
 fn path_of(listed: &Value, home: &Utf8Path) -> Option<Utf8PathBuf> {
-    let path = Utf8Path::new(listed["path"].as_str()?);
-    Some(path.strip_prefix("~").map_or(path.into(), |rest| home.join(rest)))
+    Some(from_home(listed["path"].as_str()?.into(), home))
 }
 
 impl Registration {

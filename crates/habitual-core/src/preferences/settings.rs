@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::tree::{self, Path};
 use super::{Error, Result, invalid};
 use crate::event::redact::has_secret;
-use crate::event::text::{excerpt, joined};
+use crate::event::text::{excerpt, joined, parse_switch};
 
 const TABLE: &str = include_str!("../../data/preferences/settings.tsv");
 /// Sections in which any name may be set, two levels down.
@@ -205,14 +205,6 @@ impl Setting {
             }
         };
         is_allowed.then(|| value.clone())
-    }
-}
-
-pub fn parse_switch(word: &str) -> Option<bool> {
-    match word.trim().to_lowercase().as_str() {
-        "true" | "on" | "yes" => Some(true),
-        "false" | "off" | "no" => Some(false),
-        _ => None,
     }
 }
 

@@ -4,8 +4,8 @@ use chrono::SecondsFormat;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::event::Time;
 use crate::event::text::{excerpt, joined};
+use crate::event::{Time, push_bounded};
 
 pub type Path = Vec<String>;
 
@@ -68,9 +68,7 @@ pub fn list<'a>(tree: &'a mut Value, path: &[impl AsRef<str>]) -> &'a mut Vec<Va
 
 /// Adds to the list at `path`, and drops the oldest beyond `most`.
 pub fn push(tree: &mut Value, path: &[impl AsRef<str>], item: Value, most: usize) {
-    let list = list(tree, path);
-    list.push(item);
-    list.drain(..list.len().saturating_sub(most));
+    push_bounded(list(tree, path), item, most);
 }
 
 /// Adds one to the number at `path`, and returns it.
@@ -156,6 +154,11 @@ pub fn is_same(a: &Value, b: &Value) -> bool {
 /// A whole number stays one.
 pub fn number(value: f64) -> Value {
     if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
+}
+
+/// A value as it would be typed: a text has no quotes.
+pub fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
 /// A value in one short line, for people.

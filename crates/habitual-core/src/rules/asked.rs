@@ -15,7 +15,9 @@ mod words;
 pub use answer::{agrees, may_offer, offers};
 
 use mention::{Mention, may_name, mentions};
-use words::{among, normal, sentences, words};
+use words::{normal, sentences, words};
+
+use crate::event::text::among;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Speaker {

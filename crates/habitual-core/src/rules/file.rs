@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use super::{List, Rule};
-use crate::event::text::excerpt;
+use crate::event::text::{excerpt, offset};
 
 pub const FORMAT_VERSION: u64 = 1;
 
@@ -64,7 +64,7 @@ impl RuleFile {
             match serde_json::from_str(raw) {
                 Ok(rule) => file.rules.push(rule),
                 Err(error) => {
-                    let lines_before = text[..raw.as_ptr() as usize - text.as_ptr() as usize].matches('\n').count();
+                    let lines_before = text[..offset(text, raw)].matches('\n').count();
                     let message = error.to_string();
                     let cause = format!(
                         "line {}: {}",
@@ -141,8 +141,9 @@ impl RuleDocument {
         }
     }
 
-    pub fn remove(&mut self, id: &str) {
-        self.list("rules").retain(|rule| rule["id"] != id);
+    /// Returns whether it was there.
+    pub fn remove(&mut self, id: &str) -> bool {
+        self.list("rules").extract_if(.., |rule| rule["id"] == id).count() > 0
     }
 
     pub fn switch(&mut self, id: &str, on: bool) {

@@ -42,6 +42,6 @@ pub use selection::Selection;
 pub use set::{RuleSet, Scope, Scoped};
 pub use touch::{Footprint, Touch};
 pub use trigger::Trigger;
-pub use validate::{faults, faults_before_saving};
+pub use validate::{faults, faults_before_saving, refuse};
 pub use verdict::Verdict;
-pub use world::{Checkout, Imagined, Kind, Passed, World, normalize};
+pub use world::{Checkout, Imagined, Kind, Passed, World};

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{List, Rule, faults};
 use crate::event::shell::{self, INTERPRETERS};
-use crate::event::text::{excerpt, joined};
+use crate::event::text::{excerpt, joined, parse_switch};
 
 macro_rules! packs {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../data/packs/", $name, ".json")))),*] };
@@ -128,12 +128,7 @@ impl Setting {
     fn read(&self, value: &str) -> Option<(Value, String)> {
         let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
         match self.kind {
-            SettingKind::Flag => {
-                let position = ["false", "off", "no", "true", "on", "yes"]
-                    .iter()
-                    .position(|word| word.eq_ignore_ascii_case(value))?;
-                Some((json!(position >= 3), String::new()))
-            }
+            SettingKind::Flag => Some((json!(parse_switch(value)?), String::new())),
             SettingKind::Words | SettingKind::Skill => {
                 let words: Vec<_> = value.split(',').map(|word| word.trim().trim_start_matches('/')).collect();
                 words.iter().all(|word| is_word(word)).then(|| (json!(words), words.join("|")))

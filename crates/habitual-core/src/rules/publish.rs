@@ -52,7 +52,9 @@ impl PublishTrigger {
         if messages.is_empty() {
             return None;
         }
-        let names = self.listed.as_ref().map(|file| listed_names(&world.users_list(file).unwrap_or_default()));
+        // A rule from a repository is not validated before it runs, and must not make us read anything else.
+        let list = |file: &String| is_list_name(file).then(|| world.users_list(file)).flatten().unwrap_or_default();
+        let names = self.listed.as_ref().map(|file| listed_names(&list(file)));
         if names.as_ref().is_some_and(Vec::is_empty) {
             return None;
         }
@@ -86,7 +88,7 @@ impl PublishTrigger {
 
     pub fn fault(&self) -> Option<String> {
         match &self.listed {
-            Some(file) if !file.ends_with(".md") || file.contains(['/', '\\', ':']) => {
+            Some(file) if !is_list_name(file) => {
                 Some("`listed` is the name of a markdown file in Claude Code's folder".into())
             }
             None if self.holding.is_none() && self.matching.is_none() => {
@@ -95,6 +97,10 @@ impl PublishTrigger {
             _ => None,
         }
     }
+}
+
+fn is_list_name(file: &str) -> bool {
+    file.ends_with(".md") && !file.contains(['/', '\\', ':'])
 }
 
 /// Without headings, comments, list markers, emphasis, and whatever describes a name after it.

@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::wildcard::{expand, files_below};
-use super::{Globs, Kind, World, normalize};
+use super::{Globs, Kind, World};
+use crate::event::paths::{from_home, normalize};
 use crate::event::shell::{Command, REPOSITORY_ROOT, Write, WriteKind};
 use crate::event::{Act, Call, Replacement};
 
@@ -174,10 +175,7 @@ pub(super) fn absolute(path: &Utf8Path, call: &Call, world: &dyn World) -> Utf8P
             format!("{}:{}", char::from(drive.to_ascii_uppercase()), &path.as_str()[2..]).as_str().into(),
         );
     }
-    match path.strip_prefix("~") {
-        Ok(rest) => normalize(&world.home().unwrap_or("/~".into()).join(rest)),
-        Err(_) => normalize(&call.cwd.join(path)),
-    }
+    normalize(&call.cwd.join(from_home(path, world.home().unwrap_or("/~".into()))))
 }
 
 /// A path that starts with a variable could be anywhere, and is most often a temporary file.

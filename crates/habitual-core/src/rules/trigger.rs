@@ -10,6 +10,7 @@ use super::publish::PublishTrigger;
 use super::touch::absolute;
 use super::{Footprint, Globs, List, Pattern, Touch, World};
 use crate::event::Call;
+use crate::event::paths::base_name;
 use crate::event::shell::{self, Command};
 use crate::event::text::{joined, short_hash};
 
@@ -186,10 +187,6 @@ impl Trigger {
         };
         slots.into_iter().filter_map(|(words, pattern)| Some((words, pattern.as_deref()?))).collect()
     }
-}
-
-fn base_name(program: &str) -> &str {
-    program.rsplit('/').next().unwrap_or(program)
 }
 
 /// An empty list is a field that was left out, which always holds.

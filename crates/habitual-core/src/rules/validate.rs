@@ -2,6 +2,7 @@
 
 use super::{Check, Rule, Trigger, examples};
 use crate::event::redact::has_secret;
+use crate::event::text::excerpt;
 
 const MAX_ID: usize = 64;
 const MAX_TEXT: usize = 1000;
@@ -86,4 +87,9 @@ fn trigger_faults(trigger: &Trigger) -> Vec<String> {
         Trigger::Tool(_) | Trigger::Finish(_) => {}
     }
     faults
+}
+
+/// One message that names the rule and all its `faults`, if it has any.
+pub fn refuse(rule: &Rule, faults: Vec<String>) -> Result<(), String> {
+    if faults.is_empty() { Ok(()) } else { Err(format!("rule `{}`: {}", excerpt(&rule.id, MAX_ID), faults.join("; "))) }
 }

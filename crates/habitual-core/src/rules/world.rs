@@ -1,9 +1,10 @@
 //! What a check may ask about the machine. The binary answers from the disk; examples and replays from memory.
 
-use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{Awaited, Passage, Selection};
 use crate::event::Time;
+use crate::event::paths::normalize;
 
 /// All paths are absolute. The defaults describe an empty disk.
 pub trait World {
@@ -122,17 +123,4 @@ impl World for Imagined {
     fn branch(&self, _path: &Utf8Path) -> Option<String> {
         self.branch.clone()
     }
-}
-
-/// `path` without `.` and `..`, by its spelling alone.
-pub fn normalize(path: &Utf8Path) -> Utf8PathBuf {
-    let mut normal = Utf8PathBuf::with_capacity(path.as_str().len());
-    for component in path.components() {
-        match component {
-            Utf8Component::CurDir => {}
-            Utf8Component::ParentDir => drop(normal.pop()),
-            other => normal.push(other),
-        }
-    }
-    normal
 }

@@ -5,6 +5,7 @@ mod reported;
 use std::ops::Range;
 
 use super::scorer::{Lexicon, Sentence, Weights, sentences};
+use crate::event::text::offset;
 use reported::{outside, reported};
 
 /// A clause that scores this much joins the queue: about 4% of real prompts have one.
@@ -55,7 +56,7 @@ fn ranked(text: &str, floor: f32) -> Vec<Clause> {
         if score >= SHORTLIST {
             // A sentence that passes on another's words must be a rule without them.
             let ranges = reported_ranges.get_or_insert_with(|| reported(text));
-            let start = sentence.text.as_ptr().addr() - text.as_ptr().addr();
+            let start = offset(text, sentence.text);
             let overlaps = ranges.iter().any(|range| range.start < start + sentence.text.len() && start < range.end);
             if overlaps && !is_rule(&outside(sentence.text, start, ranges)) {
                 score = 0.0;

@@ -3,6 +3,8 @@
 use memchr::{memchr, memchr3, memmem};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use crate::event::text::head_bytes;
+
 /// The most characters that [`own_words`] returns.
 pub const MAX_OWN_CHARS: usize = 4000;
 
@@ -52,14 +54,15 @@ pub fn own_words(prompt: &str) -> String {
 
     // Enough bytes for the limit in any script, so that the middle of a huge prompt is never read.
     let window = MAX_OWN_CHARS * MAX_BYTES_PER_CHAR;
-    let start = take_bytes(lines(), window, |line, room| &line[..boundary_before(line, room)]);
+    let start = take_bytes(lines(), window, head_bytes);
     let whole = start.iter().map(|line| line.len()).sum::<usize>() < window - 4;
     let start = composed(join_without_placeholders(&start));
     if whole && start.chars().count() <= MAX_OWN_CHARS {
         return start;
     }
-    let mut end =
-        take_bytes(lines().rev(), window, |line, room| &line[boundary_before(line, line.len().saturating_sub(room))..]);
+    let mut end = take_bytes(lines().rev(), window, |line, room| {
+        &line[head_bytes(line, line.len().saturating_sub(room)).len()..]
+    });
     end.reverse();
     let end = composed(join_without_placeholders(&end));
     let half = (MAX_OWN_CHARS - 1) / 2;
@@ -232,8 +235,4 @@ fn run_length(text: &[u8], marks_left: &mut usize) -> usize {
     let length = text.iter().take(*marks_left + 1).take_while(|&&byte| byte == text[0]).count();
     *marks_left = marks_left.saturating_sub(length);
     length
-}
-
-fn boundary_before(text: &str, at: usize) -> usize {
-    (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
 }

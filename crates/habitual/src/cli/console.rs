@@ -128,11 +128,3 @@ impl<'a> Console<'a> {
         }
     }
 }
-
-/// "today", "3 days ago"
-pub fn ago(then: habitual_core::event::Time, now: habitual_core::event::Time) -> String {
-    match (now - then).num_days() {
-        ..=0 => "today".into(),
-        days => format!("{} ago", habitual_core::event::text::counted(days as usize, "day")),
-    }
-}

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::console::{Console, Output};
-use crate::jobs::tidy::tidy;
+use crate::jobs::tidy::{self, tidy};
 use crate::site::Site;
 use crate::store::apply::Plan;
 use crate::store::ledger::Ledger;
@@ -92,9 +92,7 @@ fn store(site: &Site, may_mend: bool) -> Result<Vec<Finding>> {
         ]);
     }
     let copies = if may_mend { tidy(site)? } else { Vec::new() };
-    findings.extend(copies.iter().map(|copy| {
-        Status::Mended.of(format!("a damaged file was set aside as {copy}; all that could be read was kept"))
-    }));
+    findings.extend(copies.iter().map(|copy| Status::Mended.of(tidy::describe(copy))));
     let earlier =
         files::below(&site.store()).filter(|path| path.extension() == Some("damaged") && !copies.contains(path));
     findings.extend(earlier.map(|path| {

@@ -99,8 +99,7 @@ pub fn run(console: &Console, command: Command) -> Result<Output> {
             console.change(&[Change::ShareScope { name: Some(excerpt(&name, 64)) }])
         }
         Command::Seed { folder } => {
-            let other =
-                site.in_project(Project::of(&crate::env::current_folder()?.join(crate::env::expand_home(&folder))));
+            let other = site.in_project(Project::of(&site.absolute(folder.as_str())));
             let (theirs, ours) = (rules::load(&other).set.all, rules::load(site).set);
             ensure!(
                 theirs.iter().any(|scoped| scoped.scope == Scope::Local),

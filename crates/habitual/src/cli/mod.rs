@@ -8,6 +8,7 @@ mod console;
 mod customize;
 mod doctor;
 mod habits;
+mod layout;
 mod pack;
 mod prefs;
 mod queue;

@@ -7,7 +7,8 @@ use habitual_core::engine::queue::{Candidate, Status};
 use habitual_core::event::text::{counted, excerpt, joined};
 use habitual_core::event::{Time, decay};
 
-use super::console::{Console, Output, Presence, ago};
+use super::console::{Console, Output, Presence};
+use crate::cli::layout::ago;
 use crate::jobs::review::{Review, Subject};
 use crate::store::ledger::Ledger;
 

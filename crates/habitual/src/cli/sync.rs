@@ -4,7 +4,7 @@ use anyhow::Result;
 use habitual_core::engine::block;
 use habitual_core::engine::change::Change;
 use habitual_core::engine::observations::{FACTS_BUDGET, line_for};
-use habitual_core::event::text::counted;
+use habitual_core::event::text::{counted, within_budget};
 use habitual_core::rules::Scope;
 use serde_json::json;
 
@@ -22,17 +22,16 @@ pub fn run(console: &Console, profile: Option<bool>, overwrite: bool) -> Result<
 
 /// This project's first, and no more than the brief would take.
 fn facts(console: &Console) -> Result<Vec<String>> {
-    let (settings, mut lines, mut room) = (Settings::load(console.site)?, Vec::new(), FACTS_BUDGET);
+    let settings = Settings::load(console.site)?;
     if !console.options.dry_run {
         habits::update(console.site, false)?;
     }
-    for site in projects::sites(console.site) {
-        let all = recall::facts(&site, &settings, &rules::load(&site).set)
-            .into_iter()
-            .map(|line| line_for(&site.shorten(&site.project.main), &line));
-        lines.extend(all.filter(|line| room.checked_sub(line.len()).inspect(|left| room = *left).is_some()));
-    }
-    Ok(lines)
+    let lines = projects::sites(console.site).into_iter().flat_map(|site| {
+        let project = site.shorten(&site.project.main);
+        let facts = recall::facts(&site, &settings, &rules::load(&site).set);
+        facts.into_iter().map(move |line| line_for(&project, &line))
+    });
+    Ok(within_budget(lines, FACTS_BUDGET))
 }
 
 pub fn targets(console: &Console) -> Result<Output> {

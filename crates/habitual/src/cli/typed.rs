@@ -75,9 +75,11 @@ pub fn run(site: &Site, session: &str, name: &str, arguments: &str) -> Typed {
     let parsed = match name {
         "view-queue" => parse(&["queue"]),
         "skip-reflect" => parse(&["drop"]).or_else(|_| parse(&["drop", "--all"])),
-        "reflect" => match Reflect::try_parse_from(&words).map(Reflect::resolve) {
-            Ok(Err(review)) => return review,
-            Ok(Ok(command)) => Ok(Cli { options: Options::default(), command }),
+        "reflect" => match Reflect::try_parse_from(&words) {
+            Ok(reflect) => match reflect.exact_command() {
+                Some(command) => Ok(Cli { options: Options::default(), command }),
+                None => return reflect.review(),
+            },
             Err(error) => Err(error),
         },
         "reflect-skills" => match ReflectSkills::try_parse_from(&words) {
@@ -121,20 +123,22 @@ pub fn answer(output: anyhow::Result<Output>, options: Options) -> String {
 }
 
 impl Reflect {
-    /// The exact command that it stands for, or else the review.
-    fn resolve(self) -> Result<Command, Typed> {
-        let Self { subject, scan_history, include_tool_errors, days, dry_run, .. } = &self;
-        match self {
+    fn exact_command(&self) -> Option<Command> {
+        Some(match self {
             Self { targets: true, .. } => {
-                Ok(Command::Sync { targets: true, profile: false, no_profile: false, overwrite: false })
+                Command::Sync { targets: true, profile: false, no_profile: false, overwrite: false }
             }
-            Self { review: true, .. } => Ok(Command::Queue { all: true }),
-            Self { undo: true, .. } => Ok(Command::Undo { force: false }),
-            _ => Err(Typed::Review {
-                review: Review { subject: subject.subject(), dry_run: *dry_run, ..Review::default() },
-                scan: (*scan_history || *include_tool_errors || days.is_some())
-                    .then_some(Request { days: *days, ..Request::default() }),
-            }),
+            Self { review: true, .. } => Command::Queue { all: true },
+            Self { undo: true, .. } => Command::Undo { force: false },
+            _ => return None,
+        })
+    }
+
+    fn review(self) -> Typed {
+        let scans = self.scan_history || self.include_tool_errors || self.days.is_some();
+        Typed::Review {
+            review: Review { subject: self.subject.subject(), dry_run: self.dry_run, ..Review::default() },
+            scan: scans.then_some(Request { days: self.days, ..Request::default() }),
         }
     }
 }

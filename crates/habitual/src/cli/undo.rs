@@ -4,7 +4,8 @@ use anyhow::Result;
 use habitual_core::event::text::joined;
 use serde_json::json;
 
-use super::console::{Console, Output, ago};
+use super::console::{Console, Output};
+use crate::cli::layout::ago;
 use crate::store::undo;
 
 pub fn run(console: &Console, force: bool) -> Result<Output> {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use habitual_core::engine::activity::Activity;
-use habitual_core::event::{Call, Outcome};
+use habitual_core::event::{Call, Outcome, push_bounded};
 use habitual_core::rules::{Concern, Footprint};
 
 use super::Hook;
@@ -41,8 +41,9 @@ impl Hook<'_> {
     }
 
     pub fn skill_started(&mut self, agent: String, skill: String) -> Result<()> {
-        self.state()
-            .update(|state| state::push_bounded(&mut state.running, (agent.clone(), skill.clone()), MAX_RUNNING))
+        let noted = self.note_use(&skill);
+        self.attempt(noted);
+        self.state().update(|state| push_bounded(&mut state.running, (agent.clone(), skill.clone()), MAX_RUNNING))
     }
 
     pub fn skill_ended(&mut self, agent: &str) -> Result<()> {
@@ -67,7 +68,7 @@ impl Hook<'_> {
             state::of_project(site).update(|state| {
                 state.stamps.retain(|known| (&known.trigger, &known.content) != (&stamp.trigger, &stamp.content));
                 if passed {
-                    state::push_bounded(&mut state.stamps, stamp.clone(), MAX_STAMPS);
+                    push_bounded(&mut state.stamps, stamp.clone(), MAX_STAMPS);
                 }
             })?;
         }

@@ -5,7 +5,7 @@ use habitual_core::engine::activity::Activity;
 use habitual_core::engine::block::rule_line;
 use habitual_core::engine::brief::{DEFAULT_BUDGET, as_context, wrap};
 use habitual_core::engine::instructions::Said;
-use habitual_core::event::Call;
+use habitual_core::event::{Call, push_bounded};
 use habitual_core::rules::{Action, Concern, Footprint, Globs, Hit, Judge, Verdict};
 
 use super::{Hook, guard};
@@ -104,9 +104,8 @@ impl Hook<'_> {
         if action == Some(Action::Ask) && !call_id.is_empty() {
             self.attempt(self.state().update(|state| {
                 let asked = hits.iter().filter(|hit| hit.action == Action::Ask);
-                asked.for_each(|hit| {
-                    state::push_bounded(&mut state.asking, (call_id.into(), hit.rule.id.clone()), MAX_ASKING)
-                });
+                asked
+                    .for_each(|hit| push_bounded(&mut state.asking, (call_id.into(), hit.rule.id.clone()), MAX_ASKING));
             }));
         }
         verdict

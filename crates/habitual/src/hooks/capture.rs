@@ -5,7 +5,7 @@ use habitual_core::engine::activity::{Activity, Prompts};
 use habitual_core::engine::capture::hear;
 use habitual_core::engine::ledger::Source;
 use habitual_core::event::text::short_hash;
-use habitual_core::event::{Call, Message, Via};
+use habitual_core::event::{Call, Message, Via, push_bounded};
 use habitual_core::signals::own_words;
 
 use super::Hook;
@@ -56,7 +56,7 @@ impl Hook<'_> {
         let Some(mark) = prompt.map(|prompt| short_hash(prompt.trim())) else { return };
         self.attempt(state::of_project(self.site).update(|state| {
             state.scheduled.retain(|known| *known != mark);
-            state::push_bounded(&mut state.scheduled, mark.clone(), MAX_SCHEDULED);
+            push_bounded(&mut state.scheduled, mark.clone(), MAX_SCHEDULED);
         }));
     }
 

@@ -30,6 +30,8 @@ use crate::store::state::{self, SessionState};
 use crate::store::{claims, rules};
 
 const MAX_PAYLOAD: u64 = 64 << 20;
+/// Of one call's faults. Each that was told is remembered, and a conversation's state must stay small.
+const MAX_FAULTS_TOLD: usize = 50;
 
 /// What the handlers of all events share.
 struct Hook<'a> {
@@ -139,8 +141,8 @@ impl<'a> Hook<'a> {
         let Some(first) = faults.first() else { return };
         let first_new = self.state().update(|state| {
             let first_new = marks.iter().position(|mark| !state.told.contains(mark));
-            state.told.extend(marks.iter().take(50).cloned());
-            first_new.filter(|index| *index < 50)
+            state.told.extend(marks.iter().take(MAX_FAULTS_TOLD).cloned());
+            first_new.filter(|index| *index < MAX_FAULTS_TOLD)
         });
         // If the store itself is at fault, that one cause is behind them all.
         let news = first_new.map_or_else(

@@ -27,8 +27,9 @@ const MAX_FILE_LINES: usize = 12;
 
 /// The user has spoken, so no suggestion stays open. Returns the one that their words are about: the latest.
 pub fn close_offers(state: &mut SessionState) -> Option<Offer> {
-    let open = state.offers.iter_mut().filter(|offer| offer.is_open);
-    open.fold(None, |_, offer| Some((offer.is_open = false, offer.clone()).1))
+    let latest = state.offers.iter().rfind(|offer| offer.is_open).cloned();
+    state.offers.iter_mut().for_each(|offer| offer.is_open = false);
+    latest
 }
 
 impl Hook<'_> {

@@ -44,11 +44,7 @@ impl Hook<'_> {
         if known.tidied != Some(site.now.date_naive()) {
             state::of_project(site).update(|state| state.tidied = Some(site.now.date_naive()))?;
             self.attempt(scan::gather_notes(site));
-            self.faults.extend(
-                tidy::tidy(site)?
-                    .iter()
-                    .map(|copy| format!("a damaged file was set aside as {copy}; all that could be read was kept")),
-            );
+            self.faults.extend(tidy::tidy(site)?.iter().map(tidy::describe));
         }
 
         self.notice("scope", 0, || {

@@ -2,6 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use habitual_core::engine::instructions::InstructionFile;
+use habitual_core::event::paths::normalize;
 
 use crate::env;
 use crate::project::real;
@@ -69,7 +70,7 @@ impl Found<'_> {
             return;
         }
         let shared = in_repository && path.file_name() != Some(PRIVATE_FILE);
-        let path = habitual_core::rules::normalize(path);
+        let path = normalize(path);
         let file = InstructionFile { name: self.site.shorten(&path), path: path.clone(), text, loaded, shared };
         let imports = if depth < MAX_IMPORT_DEPTH { file.imports() } else { Vec::new() };
         self.seen.push(target);

@@ -6,27 +6,8 @@ use habitual_core::engine::instructions::statements;
 
 use crate::store::files;
 
-/// The host cuts a longer folder name here, and adds a hash.
-const MAX_SLUG: usize = 200;
-
 pub fn feedback(config: &Utf8Path, root: &Utf8Path) -> Vec<Note> {
-    let slug: String = root
-        .as_str()
-        .encode_utf16()
-        .map(|unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from))
-        .collect();
-    let projects = config.join("projects");
-    let shortened = || {
-        projects
-            .read_dir_utf8()
-            .ok()?
-            .flatten()
-            .find(|entry| entry.file_name().starts_with(&slug[..MAX_SLUG]))
-            .map(camino::Utf8DirEntry::into_path)
-    };
-    let Some(folder) = (if slug.len() > MAX_SLUG { shortened() } else { Some(projects.join(&slug)) }) else {
-        return Vec::new();
-    };
+    let Some(folder) = super::transcripts::folder_of(config, root) else { return Vec::new() };
     files::below(&folder.join("memory"))
         .filter(|path| path.extension() == Some("md"))
         .filter_map(|path| note(&path))

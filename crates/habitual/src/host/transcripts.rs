@@ -1,14 +1,16 @@
-//! Finds the host's transcripts, and works through many of them at once.
+//! Finds the host's transcripts.
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use habitual_core::event::Time;
 use serde::Deserialize;
 
 use super::{json, lines};
+
+/// The host cuts a longer folder name here, and adds a hash.
+const MAX_SLUG: usize = 200;
 
 pub struct Transcript {
     pub path: Utf8PathBuf,
@@ -44,22 +46,15 @@ pub fn find(config: &Utf8Path, mut wanted: impl FnMut(&Utf8Path) -> bool) -> Vec
     found
 }
 
-/// The results of `work` on each item, in order.
-pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|index| *index < items.len());
-    // More threads would only add memory: by then the disk is the limit.
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(3).min(items.len());
-    let mut results: Vec<(usize, R)> = std::thread::scope(|scope| {
-        let worker = || std::iter::from_fn(take).map(|index| (index, work(&items[index]))).collect::<Vec<_>>();
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(worker)).collect();
-        workers
-            .into_iter()
-            .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    });
-    results.sort_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
+/// Where the host keeps what belongs to the project at `root`.
+pub fn folder_of(config: &Utf8Path, root: &Utf8Path) -> Option<Utf8PathBuf> {
+    let letter = |unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
+    let slug: String = root.as_str().encode_utf16().map(letter).collect();
+    let projects = config.join("projects");
+    if slug.len() <= MAX_SLUG {
+        return Some(projects.join(slug));
+    }
+    entries(&projects).find(|folder| folder.file_name().is_some_and(|name| name.starts_with(&slug[..MAX_SLUG])))
 }
 
 fn entries(folder: &Utf8Path) -> impl Iterator<Item = Utf8PathBuf> + use<> {

@@ -4,8 +4,9 @@ use anyhow::{Result, bail};
 use habitual_core::engine::bundle::scrub::{self, Identity};
 use habitual_core::engine::bundle::{Habits as Carried, OWN_SECTIONS};
 use habitual_core::engine::ledger::Entry;
+use habitual_core::event::keep_latest;
 use habitual_core::preferences::envelope::{self, Kind};
-use habitual_core::preferences::{edit, learn, parameters, settings, tree};
+use habitual_core::preferences::{Preferences, edit, learn, parameters, settings, tree};
 use habitual_core::rules::{RuleSet, Scope};
 use serde_json::{Value, json};
 
@@ -16,8 +17,8 @@ use crate::store::settings::Settings;
 use crate::store::{preferences, projects, rules};
 use crate::{env, git};
 
-const FOR_TEMPLATES: [&str; 5] =
-    ["profile", "confidenceThresholds", "skillSpecificPreferences", "categoryPreferences", "rules"];
+/// Besides the rules.
+const FOR_TEMPLATES: [&str; 4] = ["profile", "confidenceThresholds", "skillSpecificPreferences", "categoryPreferences"];
 const SWITCHES: [(&str, &str); 3] = [
     ("analytics", "includeAnalytics"),
     ("learningHistory", "includeLearningHistory"),
@@ -44,52 +45,52 @@ pub fn contents(site: &Site, kind: Kind) -> Result<(Value, Vec<String>)> {
         json!({"aboutMe": own.about_me, "howToRespond": own.how_to_respond, "habitSourcesOff": own.habit_sources_off});
     scrub::secrets(&mut words);
     tree::merge(&mut contents, &json!({"habits": without_empty_lists(words)}));
-    let keep = |contents: &mut Value, sections: &[&str]| {
-        contents.as_object_mut().into_iter().for_each(|all| all.retain(|key, _| sections.contains(&key.as_str())));
-    };
     match kind {
         Kind::Partial => {}
         Kind::Full => {
-            contents["projectPath"] = portable_path(site).into();
+            // From the home folder, which has another name on another machine.
+            contents["projectPath"] = env::abbreviate_home(&site.project.main).into();
             for other in projects::sites(site).iter().skip(1) {
                 let mut share = share(other, &own, &[Scope::Local], &mut notes)?;
                 if share != json!({}) {
-                    share["path"] = portable_path(other).into();
+                    share["path"] = env::abbreviate_home(&other.project.main).into();
                     tree::list(&mut contents, &["projects"]).push(share);
                 }
             }
         }
         Kind::Anonymized => {
-            keep(&mut contents, &scrub::IMPERSONAL);
+            keep_only(&mut contents, &scrub::IMPERSONAL);
             let removed = identity(site)?.remove_from(&mut contents);
             notes.extend(
                 (removed > 0)
                     .then(|| format!("left out for holding a name, a path or words that you typed: {removed}")),
             );
         }
-        Kind::Template => {
-            contents = {
-                let mut rules = tree::items(&contents["rules"]).to_vec();
-                rules.retain(|rule| !tree::items(&contents["rulesOff"]).contains(&rule["id"]));
-                rules.iter_mut().for_each(|rule| drop(tree::remove(rule, &["scope"])));
-                keep(&mut contents, &FOR_TEMPLATES[..4]);
-                // Whoever applies it gets the values that hold here, set or not.
-                let mine = habitual_core::preferences::Preferences { user: user.clone(), ..Default::default() };
-                contents["confidenceThresholds"] = mine.get(&["confidenceThresholds"]);
-                for (path, value) in tree::leaves(user)
-                    .into_iter()
-                    .filter(|(path, _)| path[0] == learn::SECTION && edit::was_stated(user, path))
-                {
-                    tree::put(&mut contents, &path[..3], value.clone());
-                }
-                scrub::secrets(&mut contents);
-                parameters::escape(&mut contents);
-                tree::merge(&mut contents, &without_empty_lists(json!({FOR_TEMPLATES[4]: rules})));
-                contents
-            }
-        }
+        Kind::Template => make_template(&mut contents, user),
     }
     Ok((contents, notes))
+}
+
+fn make_template(contents: &mut Value, user: &Value) {
+    let mut rules = tree::items(&contents["rules"]).to_vec();
+    rules.retain(|rule| !tree::items(&contents["rulesOff"]).contains(&rule["id"]));
+    rules.iter_mut().for_each(|rule| drop(tree::remove(rule, &["scope"])));
+    keep_only(contents, &FOR_TEMPLATES);
+    // Whoever applies it gets the values that hold here, set or not.
+    let own = Preferences { user: user.clone(), ..Preferences::default() };
+    contents["confidenceThresholds"] = own.get(&["confidenceThresholds"]);
+    for (path, value) in tree::leaves(user) {
+        if path[0] == learn::SECTION && edit::was_stated(user, &path) {
+            tree::put(contents, &path[..3], value.clone());
+        }
+    }
+    scrub::secrets(contents);
+    parameters::escape(contents);
+    tree::merge(contents, &without_empty_lists(json!({"rules": rules})));
+}
+
+fn keep_only(contents: &mut Value, sections: &[&str]) {
+    contents.as_object_mut().into_iter().for_each(|all| all.retain(|key, _| sections.contains(&key.as_str())));
 }
 
 /// A project's rules of these scopes, and its habits.
@@ -103,7 +104,10 @@ fn share(site: &Site, settings: &Settings, scopes: &[Scope], notes: &mut Vec<Str
     let mut listed = Vec::new();
     for scoped in all.iter().filter(|scoped| scopes.contains(&scoped.scope)) {
         match scrub::rule(scoped.rule.clone()).map(|rule| json!(rule)) {
-            Some(mut rule) => listed.push((rule["scope"] = json!(scoped.scope), rule).1),
+            Some(mut rule) => {
+                rule["scope"] = json!(scoped.scope);
+                listed.push(rule);
+            }
             None => notes.push(format!("the rule {} is left out, since a check of it holds a secret", scoped.rule.id)),
         }
     }
@@ -111,7 +115,7 @@ fn share(site: &Site, settings: &Settings, scopes: &[Scope], notes: &mut Vec<Str
     let digests = habits.digests()?.conversations.into_iter().map(|(key, known)| (key, known.digest));
     let mut recoveries = habits.recoveries().read()?.records;
     recoveries.retain(|recovery| habits.still_counts(recovery));
-    recoveries.drain(..recoveries.len().saturating_sub(MAX_RECOVERIES));
+    keep_latest(&mut recoveries, MAX_RECOVERIES);
     let conversations = digests.filter(|(_, digest)| digest.steps > 0 && digest.last > habits.since).collect();
     let mut carried = without_empty_lists(json!(Carried { conversations, recoveries }));
     scrub::secrets(&mut carried);
@@ -121,12 +125,6 @@ fn share(site: &Site, settings: &Settings, scopes: &[Scope], notes: &mut Vec<Str
 fn without_empty_lists(mut object: Value) -> Value {
     object.as_object_mut().into_iter().for_each(|members| members.retain(|_, it| *it != json!([]) && *it != json!({})));
     object
-}
-
-/// From the home folder, which has another name on another machine.
-fn portable_path(site: &Site) -> String {
-    let root = &site.project.main;
-    env::home().and_then(|home| Some(format!("~/{}", root.strip_prefix(home).ok()?))).unwrap_or(root.to_string())
 }
 
 fn identity(site: &Site) -> Result<Identity> {

@@ -2,6 +2,7 @@
 
 mod conversations;
 pub mod restyling;
+mod settings;
 mod shell;
 mod tree;
 

@@ -72,6 +72,11 @@ impl<'a> Library<'a> {
         read().inspect_err(forget).map(|(listings, file)| (file, listings)).with_context(|| place.to_string())
     }
 
+    /// Whether it was read from its origin just now, and not from the stored copy.
+    pub fn is_fresh(&self, place: &Place) -> bool {
+        self.fresh.borrow().iter().any(|(known, _)| known == place)
+    }
+
     /// How many days ago its copy was made.
     pub fn age(&self, place: &Place) -> Option<u64> {
         Some(self.copy_path(place).metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default().as_secs() / 86_400)

@@ -4,6 +4,7 @@ pub mod export;
 pub mod habits;
 pub mod library;
 pub mod measure;
+mod parallel;
 pub mod recall;
 pub mod replay;
 pub mod review;

@@ -6,6 +6,7 @@ use habitual_core::engine::contradictions::Contradiction;
 use habitual_core::engine::instructions::{Said, statements};
 use habitual_core::engine::observations::{line, line_for, overruled_by};
 use habitual_core::event::redact::redact;
+use habitual_core::event::text::within_budget;
 use habitual_core::preferences::{Preferences, sentences};
 use habitual_core::rules::RuleSet;
 
@@ -61,15 +62,9 @@ pub fn brief(
 
 /// The lines of a file that the user writes by hand, as far as they fit and the host has not loaded them.
 fn output_preferences(site: &Site, loaded: &Said) -> Vec<String> {
-    let (text, mut room) = (
-        files::read_text(&site.config.join(OUTPUT_PREFERENCES)).ok().flatten().unwrap_or_default(),
-        OUTPUT_PREFERENCES_BUDGET,
-    );
-    let lines = statements(&text)
-        .into_iter()
-        .map(|statement| redact(&statement.text).into_owned())
-        .filter(|line| !loaded.contains(line));
-    lines.take_while(|line| room.checked_sub(line.chars().count()).inspect(|left| room = *left).is_some()).collect()
+    let text = files::read_text(&site.config.join(OUTPUT_PREFERENCES)).ok().flatten().unwrap_or_default();
+    let lines = statements(&text).into_iter().map(|statement| redact(&statement.text).into_owned());
+    within_budget(lines.filter(|line| !loaded.contains(line)), OUTPUT_PREFERENCES_BUDGET)
 }
 
 /// What has been measured in the project and that no rule overrides, a line each.

@@ -7,7 +7,8 @@ use habitual_core::rules::Rule;
 
 use super::scan::Owners;
 use crate::host::transcript;
-use crate::host::transcripts::{self, Transcript, in_parallel};
+use crate::host::transcripts::{self, Transcript};
+use crate::jobs::parallel::in_parallel;
 use crate::project::Project;
 use crate::site::Site;
 

@@ -18,8 +18,9 @@ pub use owners::Owners;
 use serde::Serialize;
 
 use crate::host::transcript::{self, Remark};
-use crate::host::transcripts::{self, Transcript, in_parallel};
+use crate::host::transcripts::{self, Transcript};
 use crate::host::{history, memory};
+use crate::jobs::parallel::in_parallel;
 use crate::site::Site;
 use crate::store::ledger::Ledger;
 use crate::store::lock::Lock;

@@ -5,15 +5,15 @@
 
 use anyhow::Result;
 use chrono::TimeDelta;
-use habitual_core::event::Time;
 use habitual_core::event::text::short_hash;
+use habitual_core::event::{Time, push_bounded};
 use habitual_core::preferences::record::{Feedback, Record, Suggestion};
 use serde::{Deserialize, Serialize};
 
 use crate::site::Site;
 use crate::store::preferences::inbox;
 use crate::store::slot::Slot;
-use crate::store::state::{self, push_bounded};
+use crate::store::state;
 
 pub const RECEIPT: &str = "habitual-receipt ";
 /// Longer than a command may run.

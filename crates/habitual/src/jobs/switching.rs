@@ -10,6 +10,7 @@ use habitual_core::rules::Scope;
 use serde_json::Value;
 
 use crate::env;
+use crate::host::transcripts;
 use crate::project::Project;
 use crate::site::Site;
 use crate::store::apply::Plan;
@@ -20,10 +21,8 @@ pub fn find(site: &Site) -> Vec<Utf8PathBuf> {
     let state = site.config.join("skills/habit-formation/state");
     let folders = [state.join(site.project.name()), state];
     let habits = folders.iter().flat_map(|folder| ["rules.json", "patterns.json"].map(|name| folder.join(name)));
-    // Named as the host names a project's transcripts.
-    let slug = site.project.main.as_str().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    let queues = [site.config.join("projects").join(slug), site.config.clone()]
-        .map(|folder| folder.join("learnings-queue.json"));
+    let folders = transcripts::folder_of(&site.config, &site.project.main).into_iter().chain([site.config.clone()]);
+    let queues = folders.map(|folder| folder.join("learnings-queue.json"));
     let persona = env::home().map(|home| home.join(".agent-persona/profile.json"));
     let own = site.project.root.join(".claude").read_dir_utf8().into_iter().flatten().flatten();
     let mut hookified: Vec<_> = own
@@ -31,7 +30,7 @@ pub fn find(site: &Site) -> Vec<Utf8PathBuf> {
         .map(camino::Utf8DirEntry::into_path)
         .collect();
     hookified.sort();
-    queues.into_iter().chain(habits).chain(persona).chain(hookified).filter(|path| path.is_file()).collect()
+    queues.chain(habits).chain(persona).chain(hookified).filter(|path| path.is_file()).collect()
 }
 
 /// Those of `found` that have not been imported and have something to add, each with its tool.

@@ -38,3 +38,7 @@ pub fn tidy(site: &Site) -> Result<Vec<Utf8PathBuf>> {
     files::remove_older_than(&site.store().join("sessions"), SESSION_LIFE);
     Ok(copies)
 }
+
+pub fn describe(copy: &Utf8PathBuf) -> String {
+    format!("a damaged file was set aside as {copy}; all that could be read was kept")
+}

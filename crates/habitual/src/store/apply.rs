@@ -1,6 +1,5 @@
 //! The one way in which a change reaches the disk: planned in full, backed up, then written.
 
-mod habits;
 mod plan;
 
 use anyhow::Result;

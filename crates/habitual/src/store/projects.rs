@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
+use habitual_core::event::push_bounded;
 use serde::{Deserialize, Serialize};
 
 use super::log::Log;
@@ -10,6 +11,7 @@ use crate::project::Project;
 use crate::site::Site;
 
 const FILE: &str = "project.jsonl";
+const MAX_ALIASES: usize = 100;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -55,7 +57,7 @@ pub fn update(site: &Site, change: impl FnOnce(&mut Registration)) -> Result<()>
     let before = registration(site);
     let mut after = Registration { root: main.clone(), identity: identity(main), ..before.clone() };
     if root != main && !root.starts_with(main) && !after.aliases.contains(root) {
-        super::state::push_bounded(&mut after.aliases, root.clone(), 100);
+        push_bounded(&mut after.aliases, root.clone(), MAX_ALIASES);
     }
     change(&mut after);
     if after != before {

@@ -79,13 +79,17 @@ pub fn load_mentioning(site: &Site, wanted: &dyn Fn(&str) -> bool) -> Loaded {
     Loaded { set: RuleSet::new(found), ..loaded }
 }
 
+/// One file's rules, for a look at another project: what is wrong there is not reported here.
+pub fn of_scope(site: &Site, scope: Scope) -> Option<Vec<Rule>> {
+    Some(RuleFile::parse(&files::read_text(&path(site, scope)?).ok()??, &|_| true).ok()?.rules)
+}
+
 /// The local rules of each other project, by its root.
 pub fn local_elsewhere(site: &Site) -> Vec<(Utf8PathBuf, Vec<Rule>)> {
-    let read = |other: &Site| RuleFile::parse(&files::read_text(&path(other, Scope::Local)?).ok()??, &|_| true).ok();
     super::projects::sites(site)
         .iter()
         .filter(|other| path(other, Scope::Local) != path(site, Scope::Local))
-        .filter_map(|other| Some((other.project.main.clone(), read(other)?.rules)))
+        .filter_map(|other| Some((other.project.main.clone(), of_scope(other, Scope::Local)?)))
         .collect()
 }
 

@@ -4,6 +4,7 @@
 
 use anyhow::Result;
 use camino::Utf8PathBuf;
+use habitual_core::event::keep_latest;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -46,7 +47,7 @@ impl<'a, T: Serialize + DeserializeOwned + Default + Clone + PartialEq> Slot<'a,
         let after = self.0.append(&[value])?;
         // A large value must not bring a rewrite with every change.
         if after > MAX_LENGTH.max(after.saturating_sub(before) * 20) {
-            self.0.rewrite(|values| drop(values.drain(..values.len().saturating_sub(1))))?;
+            self.0.rewrite(|values| keep_latest(values, 1))?;
         }
         Ok(result)
     }

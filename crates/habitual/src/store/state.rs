@@ -100,12 +100,6 @@ pub fn evidence(site: &Site) -> Slot<'_, Evidence> {
     Slot::new(site, site.store().join("evidence.jsonl"))
 }
 
-/// Adds `item`, and drops the oldest beyond `most`.
-pub fn push_bounded<T>(list: &mut Vec<T>, item: T, most: usize) {
-    list.push(item);
-    list.drain(..list.len().saturating_sub(most));
-}
-
 impl ProjectState {
     /// The ids of the rules that are paused for more than one call.
     pub fn paused(&self, session: &str, now: Time) -> Vec<String> {

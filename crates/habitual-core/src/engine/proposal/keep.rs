@@ -6,7 +6,7 @@ use crate::engine::change::Change;
 use crate::engine::instructions::{InstructionFile, Said, Statement};
 use crate::engine::ledger::Fate;
 use crate::event::text::{excerpt, joined, one_line};
-use crate::rules::{Rule, Scope, Scoped, faults_before_saving};
+use crate::rules::{Rule, Scope, Scoped, faults_before_saving, refuse};
 
 /// What a `Place` points at.
 pub enum Existing<'a> {
@@ -40,7 +40,7 @@ fn sound(rule: &Rule) -> Result<(), Refusal> {
     let mut faults = faults_before_saving(rule);
     let unproven = rule.checks.iter().any(|check| check.breaks.is_empty());
     faults.extend(unproven.then(|| "each check needs an example under `breaks`".into()));
-    if faults.is_empty() { Ok(()) } else { Err(format!("rule `{}`: {}", excerpt(&rule.id, 64), faults.join("; "))) }
+    refuse(rule, faults)
 }
 
 fn new(keep: &Keep, facts: &Facts) -> Question {

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::prose;
-use super::values::{self, Evidence, in_word, offset, range};
+use super::values::{self, Evidence, in_word, range};
+use crate::event::text::offset;
 
 /// What a name says of its value.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,7 +1,8 @@
 //! Secrets in sentences: "the password is x", "use x as the password", "log in with admin / x".
 
 use super::context::{Name, name, names_variable};
-use super::values::{self, Evidence, in_word, is_among, offset};
+use super::values::{self, Evidence, in_word, is_among};
+use crate::event::text::offset;
 
 /// Words between a name and its value.
 const LINKS: &str = "is are was to be ist lautet est es é è är er to jest là это — है";

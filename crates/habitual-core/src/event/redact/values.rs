@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::event::text::{head_bytes, offset};
+
 /// How strongly the context points to a secret.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
@@ -90,7 +92,7 @@ pub fn ends_clause(rest: &str) -> bool {
 /// As much of `text` as a decision may look at, which keeps the whole scan linear.
 pub fn glimpse(text: &str) -> &str {
     const BYTES: usize = 256;
-    &text[..(0..=text.len().min(BYTES)).rfind(|end| text.is_char_boundary(*end)).unwrap_or(0)]
+    head_bytes(text, BYTES)
 }
 
 /// The quoted text or the word that `text` starts with, and whether it is quoted.
@@ -199,11 +201,6 @@ pub fn is_among(word: &str, words: &str) -> bool {
 
 pub fn in_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
-}
-
-/// Where `part`, a slice of `text`, starts in it.
-pub fn offset(text: &str, part: &str) -> usize {
-    part.as_ptr().addr() - text.as_ptr().addr()
 }
 
 pub fn range(text: &str, part: &str) -> Range<usize> {

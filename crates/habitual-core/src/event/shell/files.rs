@@ -5,6 +5,7 @@ use camino::Utf8PathBuf;
 use super::WriteKind::{Append, Modify, Remove, Replace};
 use super::arguments::Arguments;
 use super::{Command, Write, WriteKind, limits, options, patch, paths, sed};
+use crate::event::paths::base_name;
 
 impl Write {
     pub(super) fn new(path: Utf8PathBuf, kind: WriteKind) -> Self {
@@ -79,7 +80,7 @@ pub fn add_effects(command: &mut Command, arguments: &Arguments) {
             command.read(&values("-T --upload-file"));
             command.write(&values("-o --output"), Replace, None);
             if arguments.has("-O --remote-name") {
-                command.write(&operands.iter().map(|url| paths::base_name(url)).collect::<Vec<_>>(), Replace, None);
+                command.write(&operands.iter().map(|url| base_name(url)).collect::<Vec<_>>(), Replace, None);
             }
         }
         "wget" => command.write(&values("-O --output-document"), Replace, None),
@@ -241,7 +242,7 @@ impl Command {
             let path = match (contents, is_folder) {
                 (true, _) if target == "." => continue,
                 (true, _) => format!("{target}/*"),
-                (_, true) => format!("{target}/{}", paths::base_name(source)),
+                (_, true) => format!("{target}/{}", base_name(source)),
                 _ => target.to_owned(),
             };
             let path = paths::file(&self.dir, &path).filter(|_| is_local(target));

@@ -20,6 +20,7 @@ mod patch;
 mod paths;
 mod proof;
 mod reader;
+mod redirections;
 mod rewrites;
 mod sed;
 mod simple;

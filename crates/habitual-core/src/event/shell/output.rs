@@ -3,6 +3,7 @@
 use super::arguments::Arguments;
 use super::reader::Reader;
 use super::{REPOSITORY_ROOT, escapes, limits, paths};
+use crate::event::paths::base_name;
 
 /// Standard input or output, or a file's content. By default nothing of it is known.
 #[derive(Debug, Clone, Default)]
@@ -61,7 +62,7 @@ impl Reader {
             ("sort" | "uniq" | "head" | "tail", []) if input.shown == Shown::AsPaths => (*input).clone(),
             ("pwd", _) => line(&paths::pinned(&self.scope.dir)),
             ("git", ["rev-parse"]) if arguments.has("--show-toplevel") => line(REPOSITORY_ROOT),
-            ("basename", [path]) if !path.contains('$') => line(paths::base_name(path)),
+            ("basename", [path]) if !path.contains('$') => line(base_name(path)),
             ("dirname", [path]) if !path.contains('$') => line(path.rsplit_once('/').map_or(".", |(dir, _)| dir)),
             ("realpath" | "readlink", [path]) => Stream::paths([paths::pinned(&paths::folder(&self.scope.dir, path))]),
             ("which" | "command" | "type", [name]) => Stream::paths([format!("$PATH/{name}")]),
@@ -79,7 +80,7 @@ impl Reader {
 /// Some files under these roots. Of the current folder that would say too little.
 fn below(roots: &[&str]) -> Stream {
     Stream::paths(roots.iter().filter(|root| !matches!(**root, "." | "./" | "*")).map(|root| {
-        let is_file = paths::base_name(root).contains(['.', '*']);
+        let is_file = base_name(root).contains(['.', '*']);
         if is_file { root.to_string() } else { format!("{}/**", root.trim_end_matches('/')) }
     }))
 }

@@ -50,10 +50,6 @@ pub fn is_process(word: &str) -> bool {
     word.starts_with("<(") || word.starts_with(">(")
 }
 
-pub fn base_name(word: &str) -> &str {
-    word.trim_end_matches('/').rsplit('/').next().unwrap_or(word)
-}
-
 /// An unknown expansion at the start is taken to be absolute, as `$TMPDIR` and `$(mktemp)` are.
 fn is_anchored(word: &str) -> bool {
     word.starts_with(['/', '~', '$', '`'])

@@ -11,10 +11,11 @@ use super::outline::{self, Part};
 use super::output::Stream;
 use super::proof::{Outcome, Proof};
 use super::{Script, limits, syntax};
+use crate::event::text::head_bytes;
 
 pub fn read(line: &str) -> Script {
     let mut reader = Reader::default();
-    let within = head(line, limits::LINE_BYTES);
+    let within = head_bytes(line, limits::LINE_BYTES);
     let outcome = reader.subshell(|reader| reader.code(within, &Proof::default()));
     let mut script = reader.script;
     script.unreadable |= within.len() < line.len();
@@ -93,7 +94,7 @@ impl Reader {
             return nodes.iter().fold(outcome, |before, node| self.walk(node, &before));
         }
         self.script.unreadable = true;
-        for node in syntax::salvage(head(outline, limits::OUTLINE_BYTES)) {
+        for node in syntax::salvage(head_bytes(outline, limits::OUTLINE_BYTES)) {
             outcome = self.walk(&node, &outcome);
         }
         outcome
@@ -151,8 +152,4 @@ impl Reader {
             variables.insert(name.into(), values.into());
         }
     }
-}
-
-fn head(text: &str, bytes: usize) -> &str {
-    &text[..(0..=text.len().min(bytes)).rfind(|end| text.is_char_boundary(*end)).unwrap_or(0)]
 }

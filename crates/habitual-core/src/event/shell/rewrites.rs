@@ -1,7 +1,8 @@
 //! Commands that change files of the working tree without naming them.
 
 use super::arguments::Arguments;
-use super::{Command, files, options, paths};
+use super::{Command, files, options};
+use crate::event::paths::base_name;
 use crate::event::text::among;
 
 const ONLY_LOOKS: &str = "--check --dry-run --diff --list-different --version --help";
@@ -96,6 +97,6 @@ fn is_script(name: &str) -> bool {
 fn runs_tests(words: &[&str]) -> bool {
     const TESTS: &str = "test tests spec runtests pytest jest vitest mocha rspec phpunit";
     let Some((script, operands)) = words.split_first() else { return false };
-    let has = |words| paths::base_name(script).split(['.', '-', '_']).any(|part| among(words, part));
+    let has = |words| base_name(script).split(['.', '-', '_']).any(|part| among(words, part));
     has(TESTS) && !has("update gen generate fix make add") || operands.first() == Some(&"test")
 }

@@ -4,6 +4,7 @@ use rable::{Node, NodeKind};
 
 use super::limits;
 use super::outline::name_length;
+use crate::event::text::offset;
 
 const OPENERS: [&str; 10] = ["if", "elif", "while", "until", "for", "select", "case", "function", "coproc", "time"];
 const SEPARATORS: [char; 6] = ['\n', ';', '&', '|', '(', ')'];
@@ -29,7 +30,7 @@ pub fn salvage(outline: &str) -> impl Iterator<Item = Node> {
             OPENERS.contains(word) || ["then", "else", "fi", "do", "done", "esac", "{", "}", "!"].contains(word)
         };
         let first = piece.split_ascii_whitespace().find(|word| !is_keyword(word))?;
-        let piece = &piece[first.as_ptr().addr() - piece.as_ptr().addr()..];
+        let piece = &piece[offset(piece, first)..];
         parse(piece)?.pop()
     })
 }

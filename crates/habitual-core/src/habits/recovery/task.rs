@@ -1,5 +1,6 @@
 //! What a command tries to get done, so that another way of trying the same is recognised.
 
+use crate::event::paths::base_name;
 use crate::event::shell::Command;
 use crate::event::text::{among, short_hash};
 use crate::habits::commands;
@@ -102,8 +103,4 @@ fn key(family: &str, verb: &str, target: &str) -> String {
 
 fn without_version(program: &str) -> &str {
     program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
-}
-
-fn base_name(word: &str) -> &str {
-    word.rsplit('/').find(|part| !part.is_empty()).unwrap_or(word)
 }

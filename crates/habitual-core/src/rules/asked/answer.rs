@@ -3,8 +3,9 @@
 use super::bans::awaits_the_user;
 use super::lexicon::DEFERRALS;
 use super::mention::{may_name, mentions};
-use super::words::{among, any_among, has_phrase, normal, opens_with, sentences, words};
+use super::words::{any_among, has_phrase, normal, opens_with, sentences, words};
 use super::{Reading, Speaker, read};
+use crate::event::text::among;
 
 const FIRM: &str = "yes yeah yea yep yup sure absolutely definitely sí sim oui ja да 네 예 응 그래 是 是的 对 はい";
 const FIRM_PHRASES: &str = "go ahead, do it, please do, go for it, sounds good, of course, ship it";

@@ -1,7 +1,8 @@
 //! What forbids a deed or puts it off, and how far that reaches.
 
 use super::lexicon::*;
-use super::words::{among, any_among, closes_with, has_phrase, opens_with};
+use super::words::{any_among, closes_with, has_phrase, opens_with};
+use crate::event::text::among;
 
 /// "once I approve", "after review", "ask me first"
 pub fn awaits_the_user(words: &[&str]) -> bool {

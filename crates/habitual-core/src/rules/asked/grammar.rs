@@ -3,8 +3,9 @@
 use super::bans::{awaits_the_user, ban_reaches, heads_bans, is_negated, is_only_if, is_partial};
 use super::lexicon::*;
 use super::mention::{Form, Mention};
-use super::words::{among, any_among, closes_with, has_phrase, opens_with, strip_phrase, words};
+use super::words::{any_among, closes_with, has_phrase, opens_with, strip_phrase, words};
 use super::{Reading, Speaker};
+use crate::event::text::among;
 
 pub fn read(mention: &Mention, speaker: Speaker) -> Reading {
     let (before, after, object) = (words(mention.before), words(mention.after), mention.object());
@@ -26,6 +27,13 @@ pub fn read(mention: &Mention, speaker: Speaker) -> Reading {
             _ => Reading::Forbids,
         };
     }
+    let proposed = strip_proposal(clause).filter(|_| by_user && mention.form != Form::Participle);
+    if proposed.is_some_and(|lead| matches!(lead, [] | ["a" | "we" | "you"]))
+        && !is_put_off()
+        && suits(mention.phrase, &object)
+    {
+        return Reading::Asks;
+    }
     let is_enquiry = by_user && mention.is_in_question && !has_phrase(POLITE, &before);
     let is_called_for = !is_enquiry && is_called_for(mention, clause, &object, speaker);
     let is_verb = mention.form == Form::Plain && !closes_with(DETERMINERS, clause);
@@ -36,6 +44,12 @@ pub fn read(mention: &Mention, speaker: Speaker) -> Reading {
     } else {
         Reading::Talks
     }
+}
+
+/// What follows "how about".
+fn strip_proposal<'a, 'w>(clause: &'a [&'w str]) -> Option<&'a [&'w str]> {
+    let start = clause.iter().position(|word| !among(LEADS, word))?;
+    clause[start..].strip_prefix(&["how", "about"])
 }
 
 /// Whether the clause has one of the shapes of a request.

@@ -1,7 +1,7 @@
 //! Finds where a sentence names a phrase, in any of its forms.
 
-use super::words::{among, words};
-use crate::event::text::is_cjk;
+use super::words::words;
+use crate::event::text::{among, is_cjk};
 
 /// No request is made this often in one sentence.
 const MAX_MENTIONS: usize = 12;

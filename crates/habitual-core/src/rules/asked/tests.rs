@@ -25,7 +25,8 @@ fn requests_are_heard() {
         can you fix it and commit? | I'd like to commit this | commit so I can review it | \
         run git commit -m \"fix\" | put the docs in a separate commit | switch to main and commit | \
         commit and let me know if I missed anything | I want you to lint and commit | you can commit now | \
-        commit this, no need to push | go ahead and commit | please can you commit",
+        commit this, no need to push | go ahead and commit | please can you commit | how about a commit | \
+        ok, how about we commit this? | how about committing that",
         |prompt| stance_on("commit", prompt) == Some(true),
     );
     assert_all(

@@ -1,8 +1,6 @@
 //! Cuts text into sentences and words, and looks words up in lists.
 
-use memchr::memchr_iter;
-
-use crate::event::text::is_cjk;
+use crate::event::text::{among, is_cjk};
 
 /// In lower case and without apostrophes, as the lists are.
 pub fn normal(text: &str) -> String {
@@ -32,14 +30,6 @@ pub fn words(text: &str) -> Vec<&str> {
         rest = &rest[length..];
     }
     words
-}
-
-pub fn among(list: &str, word: &str) -> bool {
-    let (list, word) = (list.as_bytes(), word.as_bytes());
-    let Some(&first) = word.first() else { return false };
-    let is_edge = |at: usize| list.get(at).is_none_or(|byte| *byte == b' ');
-    memchr_iter(first, list)
-        .any(|at| (at == 0 || is_edge(at - 1)) && is_edge(at + word.len()) && list[at..].starts_with(word))
 }
 
 pub fn any_among(list: &str, words: &[&str]) -> bool {

@@ -8,10 +8,11 @@ use habitual_core::preferences::tree::{self, count, items, show};
 use habitual_core::preferences::{Error, OVERRIDABLE};
 use serde_json::{Value, json};
 
+use super::Prefs;
 use super::templates::compared;
 use super::tuning::date;
-use super::{Prefs, section, table};
 use crate::cli::console::Output;
+use crate::cli::layout::{section, table};
 use crate::cli::share::{self, How};
 use crate::jobs::export;
 use crate::store::snapshots::{self, Snapshot};

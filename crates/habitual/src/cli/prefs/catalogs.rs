@@ -10,8 +10,9 @@ use habitual_core::preferences::record::Slug;
 use habitual_core::preferences::{Error, settings, tree};
 use serde_json::json;
 
-use super::{Prefs, section, table};
+use super::Prefs;
 use crate::cli::console::Output;
+use crate::cli::layout::{section, table};
 use crate::cli::share;
 use crate::jobs::library::{Library, Source, place_of};
 
@@ -136,9 +137,11 @@ impl Prefs<'_> {
         {
             listings.retain(|listing| listing.matches(words));
             text += &section(&name, self.listed(&listings));
-            json.extend(
-                listings.iter().map(|listing| json!(listing)).map(|mut it| (it["source"] = name.as_str().into(), it).1),
-            );
+            for listing in &listings {
+                let mut entry = json!(listing);
+                entry["source"] = json!(name);
+                json.push(entry);
+            }
         }
         Output::new(
             if json.is_empty() {
@@ -153,13 +156,10 @@ impl Prefs<'_> {
     fn refresh(&self, library: &Library, sources: &[Source]) -> Output {
         let (mut lines, mut json, mut is_failure) = (Vec::new(), Vec::new(), false);
         for source in sources {
-            let (before, warned) = (library.known(source).unwrap_or_default(), library.warnings.borrow().len());
-            let after = source.place().and_then(|place| library.fetch(&place));
-            let is_copy = library.warnings.borrow()[warned..].iter().any(|warning| warning.ends_with("copy is used"));
-            let Some((_, after)) = after
-                .inspect_err(|error| library.warnings.borrow_mut().push(format!("{error:#}")))
-                .ok()
-                .filter(|_| !is_copy)
+            let before = library.known(source).unwrap_or_default();
+            let fetched = source.place().and_then(|place| Ok((library.fetch(&place)?.1, library.is_fresh(&place))));
+            let Ok((after, true)) =
+                fetched.inspect_err(|error| library.warnings.borrow_mut().push(format!("{error:#}")))
             else {
                 lines.push(format!("{}: not refreshed", source.name));
                 is_failure = true;

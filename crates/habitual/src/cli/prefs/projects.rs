@@ -12,10 +12,11 @@ use habitual_core::preferences::{Error, settings};
 use habitual_core::rules::Scope;
 use serde_json::{Value, json};
 
+use super::Prefs;
 use super::args::ProjectsCommand;
 use super::tuning::Pending;
-use super::{Prefs, section, table};
 use crate::cli::console::Output;
+use crate::cli::layout::{section, table};
 use crate::project::Project;
 use crate::store::preferences::registry;
 
@@ -202,9 +203,7 @@ impl Prefs<'_> {
             _ if given == "." => Ok(site.project.main.clone()),
             [only] => Ok(only.path.clone()),
             [] if given == site.project.name() => Ok(site.project.main.clone()),
-            [] if given.contains('/') && site.launch.join(given).is_dir() => {
-                Ok(Project::of(&site.launch.join(given)).main)
-            }
+            [] if given.contains('/') && site.absolute(given).is_dir() => Ok(Project::of(&site.absolute(given)).main),
             [] => Err(Error::Unknown(format!(
                 "there is no project `{}`; `prefs projects list` names them",
                 excerpt(given, 80)

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use camino::Utf8Path;
 use clap::Parser;
+use habitual_core::event::paths::normalize;
 use habitual_core::event::text::joined;
 use habitual_core::preferences::Error;
 use habitual_core::preferences::decide::{Tier, ban, decide};
@@ -40,7 +41,7 @@ pub fn reported(site: &Site, folder: &Utf8Path, args: &[String]) -> Option<Repor
 /// A file's name in the project. One outside it has none.
 pub fn file_name(site: &Site, folder: &Utf8Path, given: &str) -> Option<String> {
     let folder = if real(folder).starts_with(&site.project.root) { folder } else { &site.project.root };
-    let path = real(&habitual_core::rules::normalize(&folder.join(given)));
+    let path = real(&normalize(&folder.join(given)));
     Some(joined(path.strip_prefix(&site.project.root).ok()?, "/")).filter(|name| !name.is_empty())
 }
 

@@ -10,10 +10,11 @@ use habitual_core::preferences::tree::{self, Path, show};
 use habitual_core::preferences::{Preferences, Source, files, learn, settings};
 use serde_json::{Value, json};
 
+use super::Prefs;
 use super::args::{ProjectCommand, ResetArgs};
 use super::protocol::file_name;
-use super::{Prefs, section, table};
 use crate::cli::console::Output;
+use crate::cli::layout::{section, table};
 use crate::store::preferences::{self, PROJECT_FILE};
 
 pub fn keys() -> Output {
@@ -181,5 +182,5 @@ fn quoted(word: &str) -> String {
 }
 
 fn typable(value: &Value) -> String {
-    quoted(&value.as_str().map_or_else(|| value.to_string(), String::from))
+    quoted(&tree::plain(value))
 }

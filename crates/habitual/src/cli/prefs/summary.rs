@@ -10,9 +10,10 @@ use habitual_core::preferences::usage::{SkillUse, Usage};
 use habitual_core::preferences::{Source, sentences, tuning};
 use serde_json::{Value, json};
 
-use super::{Prefs, section, table};
+use super::Prefs;
 use crate::cli::chart::bar;
-use crate::cli::console::{Output, ago};
+use crate::cli::console::Output;
+use crate::cli::layout::{ago, section, table};
 use crate::host::skills;
 use crate::store::preferences::user_path;
 

@@ -11,8 +11,9 @@ use habitual_core::preferences::tree::{self, Difference, items, show};
 use habitual_core::preferences::{Preferences, envelope};
 use serde_json::{Value, json};
 
-use super::{Prefs, section, table};
+use super::Prefs;
 use crate::cli::console::Output;
+use crate::cli::layout::{section, table};
 use crate::cli::share::{self, ExportArgs, How};
 use crate::jobs::library::{Library, own_folder};
 

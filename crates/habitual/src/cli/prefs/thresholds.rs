@@ -9,10 +9,11 @@ use habitual_core::preferences::tree::{self, count, members, percent, show, text
 use habitual_core::preferences::{Source, settings};
 use serde_json::{Value, json};
 
+use super::Prefs;
 use super::args::ThresholdsCommand;
-use super::{Prefs, table};
 use crate::cli::chart::bar;
 use crate::cli::console::Output;
+use crate::cli::layout::table;
 
 const MEANINGS: [&str; 4] = [
     "from here a skill may act unasked",

@@ -9,10 +9,11 @@ use habitual_core::preferences::tree::{self, items, show, text};
 use habitual_core::preferences::tuning::{self, Advice, Answer, HISTORY, PROJECTS_HISTORY, Verdict};
 use serde_json::{Value, json};
 
+use super::Prefs;
 use super::args::{AdviceCommand, Choice};
-use super::{Prefs, table};
 use crate::cli::chart::bar;
 use crate::cli::console::Output;
+use crate::cli::layout::table;
 
 /// A suggestion as it can be answered.
 pub struct Pending<'a> {

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 use habitual_core::event::{Act, Call, Shell};
-use habitual_core::rules::{Conversation, Footprint, Judge, Rule, RuleSet, Verdict, faults};
+use habitual_core::rules::{Conversation, Footprint, Judge, Rule, RuleSet, Verdict, faults, refuse};
 use serde_json::json;
 
 use crate::cli::console::{Console, Output};
@@ -37,8 +37,7 @@ pub fn run(console: &Console, subject: &[String], all_projects: bool) -> Result<
 }
 
 fn replay_rule(console: &Console, rule: Rule, all_projects: bool) -> Result<Output> {
-    let faults = faults(&rule);
-    ensure!(faults.is_empty(), "rule `{}`: {}", rule.id, faults.join("; "));
+    refuse(&rule, faults(&rule)).map_err(Error::msg)?;
     ensure!(!rule.checks.is_empty(), "the rule `{}` has no check to replay", rule.id);
     let tally = replay(console.site, std::slice::from_ref(&rule), all_projects, Duration::MAX).remove(0);
     let text = tally.samples.iter().fold(tally.describe(&rule), |text, sample| format!("{text}\n  {sample}"));

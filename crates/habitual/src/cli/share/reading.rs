@@ -97,8 +97,7 @@ fn bundle(console: &Console, whole: Value, how: &How) -> Result<Bundle> {
     let contents = if how.only.is_empty() { whole.clone() } else { envelope::select(&whole, &how.only)? };
     let (site, mut bundle) = (console.site, Bundle::of(&contents)?);
     for pack in tree::items(&contents["packs"]) {
-        let plain =
-            |(name, value): (&String, &Value)| (name.clone(), value.as_str().map_or(value.to_string(), String::from));
+        let plain = |(name, value): (&String, &Value)| (name.clone(), tree::plain(value));
         let (name, values) =
             (pack.as_str().unwrap_or(tree::text(&pack["name"])), tree::members(&pack["settings"]).map(plain));
         let changes = crate::cli::pack::enabling(site, name, how.scope.unwrap_or(Scope::User), values.collect())?;

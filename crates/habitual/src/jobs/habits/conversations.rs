@@ -12,7 +12,8 @@ use habitual_core::habits::{Deed, Digest, Source, Step};
 use habitual_core::signals::own_words;
 
 use crate::host::transcript;
-use crate::host::transcripts::{self, Transcript, in_parallel};
+use crate::host::transcripts::{self, Transcript};
+use crate::jobs::parallel::in_parallel;
 use crate::jobs::scan::Owners;
 use crate::site::Site;
 use crate::store::files;

@@ -2,14 +2,13 @@
 
 use anyhow::Result;
 use camino::Utf8Path;
-use habitual_core::event::Time;
+use habitual_core::event::{Time, push_bounded};
 use habitual_core::habits::Source;
 use habitual_core::habits::style::{self, Finding};
 
 use crate::site::Site;
 use crate::store::habits::{Habits, Restyled, Snapshot};
 use crate::store::settings::Settings;
-use crate::store::state::push_bounded;
 
 /// Each costs the prompt hook one look at the disk.
 const MAX_WATCHED: usize = 5;

@@ -11,8 +11,9 @@ use habitual_core::event::Event;
 use habitual_core::event::text::joined;
 use serde::{Deserialize, Serialize};
 
-use crate::host::transcripts::{self, Transcript, in_parallel};
+use crate::host::transcripts::{self, Transcript};
 use crate::host::{history, transcript};
+use crate::jobs::parallel::in_parallel;
 use crate::jobs::scan::Owners;
 use crate::project::Project;
 use crate::site::Site;
@@ -32,8 +33,7 @@ pub struct Range {
 
 pub fn rows(site: &Site, Range { days, project, all_projects }: &Range) -> Result<Vec<Row>> {
     let since = site.days_ago(*days);
-    let folder =
-        project.as_ref().map_or(site.project.root.clone(), |given| site.launch.join(crate::env::expand_home(given)));
+    let folder = project.as_ref().map_or(site.project.root.clone(), |given| site.absolute(given.as_str()));
     ensure!(folder.is_dir(), "{folder} is not a folder");
     let (main, mut owners) = (Project::of(&folder).main, Owners::new(site));
     let mut is_wanted = |folder: &camino::Utf8Path| *all_projects || owners.of(folder).main == main;

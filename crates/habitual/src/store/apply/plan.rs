@@ -1,23 +1,23 @@
 //! Works out all that some changes would do, without writing anything.
 
 mod export;
+mod habits;
 mod import;
+mod instructions;
 mod preferences;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use habitual_core::engine::activity::Activity;
-use habitual_core::engine::block;
 use habitual_core::engine::change::{Change, Pause};
-use habitual_core::engine::instructions::{rewrite, statements};
 use habitual_core::engine::ledger::{Entry, Fate, Saying, Settlement};
 use habitual_core::engine::queue::{Candidate, Queue, Status};
 use habitual_core::event::text::{counted, excerpt};
 use habitual_core::preferences::record::{Feedback, Record};
-use habitual_core::rules::{Rule, RuleDocument, RuleFile, Scope, faults_before_saving};
+use habitual_core::rules::{Rule, RuleDocument, RuleFile, Scope, faults_before_saving, refuse};
 use habitual_core::signals::{Relation, Stance};
 
 use crate::project::Project;
@@ -56,9 +56,9 @@ pub struct FileEdit {
     pub is_derived: bool,
 }
 
-pub(super) struct Planner<'a> {
-    pub site: &'a Site,
-    pub plan: Plan,
+struct Planner<'a> {
+    site: &'a Site,
+    plan: Plan,
     queue: Option<Queue>,
     /// The user's preferences as they are on disk.
     user: Option<Rc<serde_json::Value>>,
@@ -92,7 +92,7 @@ impl Planner<'_> {
         let line = match change {
             Change::Keep { rule, scope, from } => self.keep(rule, *scope, from)?,
             Change::Remove { id, scope } => {
-                let found = self.edit_rules(*scope, |document| (document.get(id).is_some(), document.remove(id)).0)?;
+                let found = self.edit_rules(*scope, |document| document.remove(id))?;
                 ensure!(found, "there is no {scope} rule `{id}`");
                 self.plan.is_destructive = true;
                 format!("Remove the {scope} rule {id}")
@@ -119,14 +119,7 @@ impl Planner<'_> {
                 );
                 format!("Write {name}")
             }
-            Change::Cut { file, passage } => {
-                let name = self.site.shorten(file);
-                let text = self.file(file, files::read_exactly)?.after.get_or_insert_default();
-                ensure!(text.matches(passage).count() == 1, "{name} no longer holds those lines exactly once");
-                *text = text.replace(passage, "");
-                self.plan.is_destructive = true;
-                format!("Take {} out of {name}", counted(passage.lines().count(), "line"))
-            }
+            Change::Cut { file, passage } => self.cut(file, passage)?,
             Change::Switch { id, on } => {
                 self.edit_rules(Scope::Local, |document| document.switch(id, *on))?;
                 self.plan.is_destructive |= !on;
@@ -165,31 +158,15 @@ impl Planner<'_> {
         Ok(())
     }
 
-    pub(super) fn set(&mut self, key: &str, value: &serde_json::Value) -> Result<()> {
+    fn set(&mut self, key: &str, value: &serde_json::Value) -> Result<()> {
         settings::Settings::load(self.site)?;
         let file = self.file(&settings::path(self.site), files::read_text)?;
         file.after = Some(settings::with_key(file.after.as_deref(), key, value)?);
         Ok(())
     }
 
-    /// The facts of the user's block as they will be.
-    fn facts(&self, scope: Scope) -> Result<Vec<String>> {
-        let planned = self
-            .plan
-            .files
-            .iter()
-            .find(|edit| edit.path == settings::path(self.site))
-            .and_then(|edit| edit.after.as_deref());
-        Ok(match planned {
-            _ if scope != Scope::User => Vec::new(),
-            Some(text) => serde_json::from_str::<settings::Settings>(text)?.synced_facts,
-            None => settings::Settings::load(self.site)?.synced_facts,
-        })
-    }
-
     fn keep(&mut self, rule: &Rule, scope: Scope, from: &[String]) -> Result<String> {
-        let faults = faults_before_saving(rule);
-        ensure!(faults.is_empty(), "rule `{}`: {}", excerpt(&rule.id, 64), faults.join("; "));
+        ensure_sound(rule)?;
         let was_same = self.edit_rules(scope, |document| {
             let was_same = document
                 .get(&rule.id)
@@ -235,12 +212,7 @@ impl Planner<'_> {
     }
 
     /// Returns how often each of the settled candidates was said.
-    pub(super) fn settle(
-        &mut self,
-        chosen: impl Fn(&Candidate) -> bool,
-        outcome: Fate,
-        rule: Option<&str>,
-    ) -> Result<Vec<usize>> {
+    fn settle(&mut self, chosen: impl Fn(&Candidate) -> bool, outcome: Fate, rule: Option<&str>) -> Result<Vec<usize>> {
         let queue = match &mut self.queue {
             Some(queue) => queue,
             empty => empty.insert(Ledger::of(self.site).queue()?),
@@ -264,69 +236,8 @@ impl Planner<'_> {
         Ok(settled.iter().map(|candidate| candidate.count).collect())
     }
 
-    fn reword(&mut self, path: &Utf8Path, statement: &str, wording: Option<&str>) -> Result<String> {
-        let name = self.site.shorten(path);
-        let file = self.file(path, files::read_exactly)?;
-        let text = file.after.as_deref().unwrap_or_default();
-        let managed = block::find(text).ok().flatten().unwrap_or_default();
-        let is_it = |found: &habitual_core::engine::instructions::Statement| {
-            found.text == statement && !managed.contains(&found.range.start)
-        };
-        // Of two identical lines it is the later one that is redundant.
-        let Some(found) = statements(text).into_iter().rfind(is_it) else {
-            bail!("{name} no longer says \"{}\"", excerpt(statement, 80))
-        };
-        file.after = Some(rewrite(text, &found, wording));
-        self.plan.is_destructive = true;
-        Ok(match wording {
-            Some(wording) => format!("Reword a line of {name}: {}", excerpt(wording, 200)),
-            None => format!("Remove a line of {name}: {}", excerpt(statement, 200)),
-        })
-    }
-
-    fn sync(&mut self, overwrite: bool) -> Result<()> {
-        self.plan.is_destructive |= overwrite;
-        for scope in [Scope::User, Scope::Project] {
-            let targets = sync::targets(self.site, scope);
-            if targets.is_empty() && !self.rules(scope)?.is_empty() {
-                self.plan.warnings.push(
-                    "Project rules were not written: a new CLAUDE.md would hide an AGENTS.md in another folder".into(),
-                );
-            }
-            for path in targets {
-                if self.write_block(&path, scope, true, overwrite)? {
-                    self.plan.summary.push(format!("Write the {scope} rules to {}", self.site.shorten(&path)));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Returns whether that changes the file.
-    fn write_block(&mut self, path: &Utf8Path, scope: Scope, is_asked_for: bool, overwrite: bool) -> Result<bool> {
-        let has_block = files::read_text(path).ok().flatten().is_some_and(|text| block::find(&text) != Ok(None));
-        if !has_block && (!is_asked_for || self.rules(scope)?.is_empty() && self.facts(scope)?.is_empty()) {
-            return Ok(false);
-        }
-        let (rules, is_known) = (self.rules(scope)?, self.plan.files.iter().any(|edit| edit.path == path));
-        let facts = self.facts(scope)?;
-        let file = self.file(path, files::read_exactly)?;
-        let text = file.after.clone().unwrap_or_default();
-        let lines = sync::lines(&rules, &text);
-        let updated = if has_block || !lines.is_empty() || !facts.is_empty() {
-            block::update(&text, &lines, &facts, overwrite).with_context(|| path.to_string())?
-        } else {
-            text.clone()
-        };
-        if updated != text {
-            ensure!(!path.metadata().is_ok_and(|found| found.permissions().readonly()), "{path} is read-only");
-            (file.after, file.is_derived) = (Some(updated.clone()), !is_asked_for && !is_known);
-        }
-        Ok(updated != text)
-    }
-
     /// The rules of a scope as they will be.
-    pub(super) fn rules(&self, scope: Scope) -> Result<Vec<Rule>> {
+    fn rules(&self, scope: Scope) -> Result<Vec<Rule>> {
         let Some(path) = rules::path(self.site, scope) else { return Ok(Vec::new()) };
         let planned = self.plan.files.iter().find(|edit| edit.path == path).map(|edit| Ok(edit.after.clone()));
         let Some(text) = planned.unwrap_or_else(|| files::read_text(&path))? else { return Ok(Vec::new()) };
@@ -352,11 +263,7 @@ impl Planner<'_> {
         Ok(result)
     }
 
-    pub(super) fn file(
-        &mut self,
-        path: &Utf8Path,
-        read: fn(&Utf8Path) -> Result<Option<String>>,
-    ) -> Result<&mut FileEdit> {
+    fn file(&mut self, path: &Utf8Path, read: fn(&Utf8Path) -> Result<Option<String>>) -> Result<&mut FileEdit> {
         if path.starts_with(&self.site.project.root) && !path.starts_with(&self.site.config) {
             sync::ensure_inside_project(self.site, path)?;
         }
@@ -380,4 +287,8 @@ impl Planner<'_> {
         self.plan.files.retain(|edit| edit.before != edit.after);
         self.plan
     }
+}
+
+fn ensure_sound(rule: &Rule) -> Result<()> {
+    refuse(rule, faults_before_saving(rule)).map_err(anyhow::Error::msg)
 }

@@ -5,7 +5,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use habitual_core::preferences::across::Member;
 use habitual_core::preferences::registry::{self, Entry, Registration};
 use habitual_core::preferences::text;
-use habitual_core::rules::{Rule, RuleFile, Scope};
+use habitual_core::rules::{Rule, Scope};
 
 use crate::env;
 use crate::project::Project;
@@ -75,6 +75,5 @@ pub fn members(site: &Site) -> (Vec<Member>, Vec<String>) {
 
 /// A project's local rules, then its team's.
 pub fn own_rules(site: &Site) -> impl Iterator<Item = Rule> {
-    let read = |scope| RuleFile::parse(&files::read_text(&rules::path(site, scope)?).ok()??, &|_| true).ok();
-    [Scope::Local, Scope::Project].into_iter().filter_map(read).flat_map(|file| file.rules)
+    [Scope::Local, Scope::Project].into_iter().filter_map(|scope| rules::of_scope(site, scope)).flatten()
 }

@@ -1,6 +1,6 @@
 //! Plans an import. Only what differs is planned, so importing again changes nothing.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use habitual_core::engine::activity::Activity;
 use habitual_core::engine::bundle::{Bundle, Habits as Carried, Share};
 use habitual_core::engine::ledger::{Entry, Fate, Saying};
@@ -11,11 +11,11 @@ use habitual_core::preferences::edit::IMPORTS;
 use habitual_core::preferences::merge::{self, Strategy};
 use habitual_core::preferences::{settings as keys, tree};
 use habitual_core::rules::packs::Pack;
-use habitual_core::rules::{Rule, RuleFile, Scope, faults_before_saving};
+use habitual_core::rules::{Rule, RuleFile, Scope};
 use habitual_core::signals::{Relation, Stance};
 use serde_json::{Value, json};
 
-use super::Planner;
+use super::{Planner, ensure_sound};
 use crate::site::Site;
 use crate::store::habits::{Digested, Digests, Habits};
 use crate::store::ledger::Ledger;
@@ -140,14 +140,7 @@ impl Planner<'_> {
                 lines.push(format!("Remove the {scope} rule {}", excerpt(&id, 64)));
             }
             for rule in &incoming {
-                let faults = faults_before_saving(rule);
-                ensure!(
-                    faults.is_empty(),
-                    "{}: rule `{}`: {}",
-                    bundle.source,
-                    excerpt(&rule.id, 64),
-                    faults.join("; ")
-                );
+                ensure_sound(rule).with_context(|| bundle.source.clone())?;
                 let mut ids =
                     [rule.id.clone()].into_iter().chain((2..).map(|number| format!("{}-{number}", head(&rule.id, 58))));
                 let named = |id: &String| Rule { id: id.clone(), ..(*rule).clone() };
@@ -171,7 +164,7 @@ impl Planner<'_> {
                 document.switch(id, false);
                 lines.push(format!("Switch {} off, {reach}", excerpt(id, 64)));
             }
-            Ok((lines, kept))
+            anyhow::Ok((lines, kept))
         })??;
         if !lines.is_empty() {
             self.plan.imported.push((at.project.main.clone(), Vec::new()));

@@ -6,10 +6,10 @@ use habitual_core::event::text::excerpt;
 use habitual_core::preferences::edit::{self, Edit, UserEdit};
 use habitual_core::preferences::thresholds::Threshold;
 use habitual_core::preferences::{Preferences, text, tree};
-use habitual_core::rules::{Rule, Scope, faults_before_saving};
+use habitual_core::rules::{Rule, Scope};
 use serde_json::{Value, json};
 
-use super::Planner;
+use super::{Planner, ensure_sound};
 use crate::env;
 use crate::site::Site;
 use crate::store::preferences::{self, registry};
@@ -51,8 +51,8 @@ impl Planner<'_> {
 
     /// Adds a local rule to another project.
     pub(super) fn keep_elsewhere(&mut self, root: &Utf8Path, rule: &Rule) -> Result<String> {
-        let (other, faults) = (registry::site_of(self.site, root), faults_before_saving(rule));
-        ensure!(faults.is_empty(), "rule `{}`: {}", excerpt(&rule.id, 64), faults.join("; "));
+        ensure_sound(rule)?;
+        let other = registry::site_of(self.site, root);
         self.edit_rules_in(&other, Scope::Local, |document| document.put(rule))?;
         self.plan.is_destructive = true;
         Ok(format!("Keep {}, for you in {}: {}", rule.id, other.project.name(), excerpt(&rule.text, 200)))

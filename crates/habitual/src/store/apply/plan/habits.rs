@@ -5,7 +5,7 @@ use habitual_core::engine::ledger::{Fate, Source};
 use habitual_core::rules::{RuleDocument, Scope};
 use serde_json::json;
 
-use super::plan::Planner;
+use super::Planner;
 use crate::store::settings::Settings;
 use crate::store::{files, scopes};
 
