@@ -11,12 +11,22 @@ use xxhash_rust::xxh3::Xxh3;
 /// The keys and values of one span's features.
 pub type Span = Vec<(u64, f32)>;
 
-/// A text whose label says whether any of its spans is a rule.
+/// Where written examples are, how much each counts, and how likely one of its rules is to be a rule in real use.
+///
+/// An indirect rule reads much like an ordinary remark. Taken as certain, such examples teach the scorer to queue those.
+const SETS: [(&str, f32, f32); 4] =
+    [("clear", 1.0, 1.0), ("forms", 12.0, 1.0), ("varied", 1.0, 0.7), ("indirect", 0.15, 0.7)];
+
+/// A text, and how likely it is that one of its spans is a rule.
 pub struct Example {
-    pub is_rule: bool,
-    /// It has blanks for names, and so stands for many texts.
-    pub is_form: bool,
+    pub target: f32,
     pub spans: Vec<Span>,
+}
+
+/// An example that was written for training, and how much it counts.
+pub struct Written {
+    pub weight: f32,
+    pub example: Example,
 }
 
 /// A real prompt.
@@ -29,8 +39,14 @@ pub struct Prompt {
     pub example: Example,
 }
 
+impl Prompt {
+    pub fn is_rule(&self) -> bool {
+        self.label == "rule"
+    }
+}
+
 impl Example {
-    fn new(is_rule: bool, text: &str, lexicon: &Lexicon) -> Self {
+    fn new(target: f32, text: &str, lexicon: &Lexicon) -> Self {
         let mut spans = Vec::new();
         for sentence in sentences(text, lexicon) {
             for range in sentence.spans() {
@@ -39,14 +55,14 @@ impl Example {
                 spans.push(span);
             }
         }
-        Self { is_rule, is_form: false, spans }
+        Self { target, spans }
     }
 
     /// Keeps the features that do not depend on what fills the blanks.
-    fn from_form(is_rule: bool, form: &str, lexicon: &Lexicon) -> Self {
-        let [mut example, other] = ["qa", "qb"].map(|name| Self::new(is_rule, &form.replace('_', name), lexicon));
+    fn from_form(target: f32, form: &str, lexicon: &Lexicon) -> Self {
+        let [mut example, other] = ["qa", "qb"].map(|name| Self::new(target, &form.replace('_', name), lexicon));
         example.spans.iter_mut().for_each(|span| span.retain(|&(key, _)| other.keys().any(|shared| shared == key)));
-        Self { is_form: true, ..example }
+        example
     }
 
     pub fn keys(&self) -> impl Iterator<Item = u64> {
@@ -54,19 +70,19 @@ impl Example {
     }
 }
 
-/// Every line of the files in `examples/`: `rule` or `none`, a tab, and the text.
-pub fn written(lexicon: &Lexicon) -> Result<Vec<Example>> {
-    let entries = fs_err::read_dir(super::data_path("examples"))?;
-    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "tsv"));
-    paths.sort();
+/// Every line of the files below `examples/`: `rule` or `none`, a tab, and the text.
+pub fn written(lexicon: &Lexicon) -> Result<Vec<Written>> {
     let mut examples = Vec::new();
-    for path in paths {
-        let describe = if path.ends_with("forms.tsv") { Example::from_form } else { Example::new };
-        for (place, line) in super::data_lines(&path)? {
-            match line.split_once('\t') {
-                Some((label @ ("rule" | "none"), text)) => examples.push(describe(label == "rule", text, lexicon)),
-                _ => bail!("{place}: expected `rule` or `none`, a tab and the text"),
+    for (set, weight, rule_target) in SETS {
+        let describe = if set == "forms" { Example::from_form } else { Example::new };
+        for entry in walkdir::WalkDir::new(super::data_path("examples").join(set)).min_depth(1).sort_by_file_name() {
+            for (place, line) in super::data_lines(entry?.path())? {
+                let example = match line.split_once('\t') {
+                    Some(("rule", text)) => describe(rule_target, text, lexicon),
+                    Some(("none", text)) => describe(0.0, text, lexicon),
+                    _ => bail!("{place}: expected `rule` or `none`, a tab and the text"),
+                };
+                examples.push(Written { weight, example });
             }
         }
     }
@@ -85,18 +101,23 @@ pub fn real(path: &Path, lexicon: &Lexicon) -> Result<Vec<Prompt>> {
     let read = |(place, line): (String, String)| {
         let Row { author, sample, label, text } = serde_json::from_str(&line).context(place)?;
         let own_words = own_words(&text);
-        let example = Example::new(label == "rule", &own_words, lexicon);
+        let target = match label.as_str() {
+            "rule" => 1.0,
+            "maybe" => 0.5,
+            _ => 0.0,
+        };
+        let example = Example::new(target, &own_words, lexicon);
         Ok(Prompt { author, label, is_random: sample == "random", own_words, example })
     };
     super::data_lines(path)?.into_iter().map(read).collect()
 }
 
 /// Changes whenever the word classes, the written examples or the features that they get do.
-pub fn stamp(written: &[Example], word_classes: &[u8]) -> u64 {
+pub fn stamp(written: &[Written], word_classes: &[u8]) -> u64 {
     let mut hash = Xxh3::new();
     hash.update(word_classes);
-    for example in written {
-        hash.update(&[example.is_rule.into()]);
+    for Written { weight, example } in written {
+        hash.update([weight, &example.target].map(|number| number.to_le_bytes()).as_flattened());
         for (key, value) in example.spans.iter().flatten() {
             hash.update(&key.to_le_bytes());
             // Coarse, because the last bits of a power differ between platforms.

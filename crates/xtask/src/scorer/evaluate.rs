@@ -64,7 +64,7 @@ impl Evaluation {
 }
 
 fn print_figures(scored: Vec<Scored>, queue: f32, shortlist: f32) -> Result<()> {
-    let rules = scored.iter().filter(|(prompt, _)| prompt.example.is_rule).count();
+    let rules = scored.iter().filter(|(prompt, _)| prompt.is_rule()).count();
     ensure!(rules > 0, "no prompt has both `\"sample\": \"random\"` and `\"label\": \"rule\"`");
     let mut by_author = BTreeMap::<&str, Vec<Scored>>::new();
     scored.iter().for_each(|&row| by_author.entry(&row.0.author).or_default().push(row));
@@ -95,7 +95,7 @@ fn print_figures(scored: Vec<Scored>, queue: f32, shortlist: f32) -> Result<()> 
 
 fn figures(mut scored: Vec<Scored>, queue: f32, shortlist: f32) -> [(&'static str, f32); 8] {
     scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let is_rule = || scored.iter().map(|(prompt, _)| prompt.example.is_rule);
+    let is_rule = || scored.iter().map(|(prompt, _)| prompt.is_rule());
     let of_top =
         |count: usize| precision_and_recall(is_rule().enumerate().map(|(rank, is_rule)| (rank < count, is_rule)));
     let reaching = |threshold: f32| scored.partition_point(|&(_, logit)| logit >= threshold);

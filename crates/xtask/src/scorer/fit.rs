@@ -2,15 +2,16 @@
 
 /// An example's spans as columns and values, with its label and how much it counts.
 pub struct Bag {
-    pub is_rule: bool,
+    /// How likely it is to be a rule.
+    pub target: f32,
     pub weight: f32,
     pub spans: Vec<Vec<(u32, f32)>>,
 }
 
-const ROUNDS: i32 = 150;
+const ROUNDS: i32 = 100;
 const RATE: f32 = 0.15;
-const L2: f32 = 0.2;
-const SHARPNESS: f32 = 3.0;
+const L2: f32 = 1.0;
+const SHARPNESS: f32 = 2.0;
 
 /// Minimises the weighted log loss with an L2 penalty, by full-batch Adam. The same bags give the same weights.
 pub fn fit(bags: &[Bag], columns: usize) -> Vec<f32> {
@@ -38,7 +39,7 @@ fn add_gradient(bag: &Bag, weights: &[f32], gradient: &mut [f32]) {
     let share = |logit: f32| ((logit - best) * SHARPNESS).exp();
     let total: f32 = logits.iter().copied().map(share).sum();
     let probability = 1.0 / (1.0 + (-best - total.ln() / SHARPNESS).exp());
-    let error = bag.weight * (probability - f32::from(u8::from(bag.is_rule)));
+    let error = bag.weight * (probability - bag.target);
     for (span, logit) in bag.spans.iter().zip(logits) {
         let slope = error * share(logit) / total;
         span.iter().for_each(|&(column, value)| gradient[column as usize] += slope * value);

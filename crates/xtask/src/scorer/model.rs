@@ -5,18 +5,17 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use habitual_core::signals::scorer::bias_key;
 use habitual_core::signals::{QUEUE, SHORTLIST};
 
-use super::corpus::{Example, Prompt, Span};
+use super::corpus::{Example, Prompt, Span, Written};
 use super::fit::{Bag, fit};
 
 /// A feature that only real prompts have is kept if this many authors use it, so the model holds nobody's own words.
 const MIN_AUTHORS: usize = 3;
-const WRITTEN_WEIGHT: f32 = 2.0;
-const FORM_WEIGHT: f32 = 12.0;
-const REAL_RULE_WEIGHT: f32 = 6.0;
-/// People repeat themselves, so an author's rules together count as at most this many.
-const MAX_RULES_PER_AUTHOR: f32 = 4.0;
-/// Smaller weights are dropped, which keeps the table near 300 KB.
-const MIN_WEIGHT: f32 = 0.1;
+/// For a real prompt's label: its weight, and how many of one author's count in full, since people repeat themselves.
+const RULES: (f32, f32) = (12.0, 8.0);
+const MAYBES: (f32, f32) = (2.0, 40.0);
+const OTHERS: (f32, f32) = (1.0, 600.0);
+/// Smaller weights are dropped, which keeps the table small.
+const MIN_WEIGHT: f32 = 0.03;
 const FOLDS: usize = 5;
 const QUEUED_SHARE: f32 = 0.04;
 const SHORTLISTED_SHARE: f32 = 0.20;
@@ -25,27 +24,19 @@ const SHORTLISTED_SHARE: f32 = 0.20;
 pub struct Model(HashMap<u64, f32>);
 
 impl Model {
-    pub fn fit(written: &[Example], real: &[&Prompt]) -> Self {
+    pub fn fit(written: &[Written], real: &[&Prompt]) -> Self {
         let keys = allowed_keys(written, real);
         let columns: HashMap<u64, u32> = keys.iter().copied().zip(0..).collect();
         let to_columns =
             |span: &Span| span.iter().filter_map(|(key, value)| Some((*columns.get(key)?, *value))).collect();
         let bag = |example: &Example, weight| Bag {
-            is_rule: example.is_rule,
+            target: example.target,
             weight,
             spans: example.spans.iter().map(to_columns).collect(),
         };
-        let weight_of = |prompt: &Prompt| {
-            let rules = || real.iter().filter(|other| other.example.is_rule && other.author == prompt.author).count();
-            if prompt.example.is_rule {
-                REAL_RULE_WEIGHT * (MAX_RULES_PER_AUTHOR / rules() as f32).min(1.0)
-            } else {
-                1.0
-            }
-        };
-        let written =
-            written.iter().map(|example| bag(example, if example.is_form { FORM_WEIGHT } else { WRITTEN_WEIGHT }));
-        let bags: Vec<Bag> = written.chain(real.iter().map(|prompt| bag(&prompt.example, weight_of(prompt)))).collect();
+        let written = written.iter().map(|Written { weight, example }| bag(example, *weight));
+        let real = real.iter().zip(weights_of(real)).map(|(prompt, weight)| bag(&prompt.example, weight));
+        let bags: Vec<Bag> = written.chain(real).collect();
         let weights = fit(&bags, keys.len());
         Self(keys.into_iter().zip(weights).filter(|(_, weight)| weight.abs() >= MIN_WEIGHT).collect())
     }
@@ -66,7 +57,7 @@ pub fn logit_of(score: f32) -> f32 {
 }
 
 /// A model of all the data, rescaled so that the thresholds pass their share of prompts by authors it has not seen.
-pub fn calibrated(written: &[Example], real: &[&Prompt]) -> Model {
+pub fn calibrated(written: &[Written], real: &[&Prompt]) -> Model {
     let mut model = Model::fit(written, real);
     if let Some((queue, shortlist)) = thresholds(&out_of_fold(written, real)) {
         let scale = (logit_of(QUEUE) - logit_of(SHORTLIST)) / (queue - shortlist);
@@ -85,7 +76,7 @@ pub fn thresholds(scored: &[(&Prompt, f32)]) -> Option<(f32, f32)> {
 }
 
 /// Scores each randomly drawn prompt with a model that saw nothing by its author.
-pub fn out_of_fold<'a>(written: &[Example], real: &[&'a Prompt]) -> Vec<(&'a Prompt, f32)> {
+pub fn out_of_fold<'a>(written: &[Written], real: &[&'a Prompt]) -> Vec<(&'a Prompt, f32)> {
     let authors: BTreeSet<&str> = real.iter().map(|prompt| prompt.author.as_str()).collect();
     let fold_of: HashMap<&str, usize> = authors.iter().copied().zip((0..FOLDS).cycle()).collect();
     let score_fold = |fold| {
@@ -96,7 +87,18 @@ pub fn out_of_fold<'a>(written: &[Example], real: &[&'a Prompt]) -> Vec<(&'a Pro
     (0..FOLDS.min(authors.len())).flat_map(score_fold).collect()
 }
 
-fn allowed_keys(written: &[Example], real: &[&Prompt]) -> BTreeSet<u64> {
+fn weights_of(real: &[&Prompt]) -> Vec<f32> {
+    let kind = |prompt: &Prompt| ["rule", "maybe"].iter().position(|label| *label == prompt.label).unwrap_or(2);
+    let mut counts = HashMap::<_, f32>::new();
+    real.iter().for_each(|prompt| *counts.entry((&prompt.author, kind(prompt))).or_default() += 1.0);
+    let weight_of = |prompt: &&Prompt| {
+        let (weight, most) = [RULES, MAYBES, OTHERS][kind(prompt)];
+        weight * (most / counts[&(&prompt.author, kind(prompt))]).min(1.0)
+    };
+    real.iter().map(weight_of).collect()
+}
+
+fn allowed_keys(written: &[Written], real: &[&Prompt]) -> BTreeSet<u64> {
     let mut authors = HashMap::<u64, BTreeSet<&str>>::new();
     for prompt in real {
         for key in prompt.example.keys() {
@@ -104,15 +106,15 @@ fn allowed_keys(written: &[Example], real: &[&Prompt]) -> BTreeSet<u64> {
         }
     }
     let common = authors.into_iter().filter(|(_, authors)| authors.len() >= MIN_AUTHORS).map(|(key, _)| key);
-    written.iter().flat_map(Example::keys).chain(common).collect()
+    written.iter().flat_map(|written| written.example.keys()).chain(common).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn example(is_rule: bool, key: u64) -> Example {
-        Example { is_rule, is_form: false, spans: vec![vec![(key, 1.0)]] }
+    fn example(target: f32, key: u64) -> Example {
+        Example { target, spans: vec![vec![(key, 1.0)]] }
     }
 
     #[test]
@@ -124,9 +126,10 @@ mod tests {
             label: "rule".to_owned(),
             is_random: true,
             own_words: String::new(),
-            example: example(true, key),
+            example: example(1.0, key),
         });
-        let weights = Model::fit(&[example(false, written)], &prompts.each_ref()).into_weights();
+        let weights =
+            Model::fit(&[Written { weight: 1.0, example: example(0.0, written) }], &prompts.each_ref()).into_weights();
         let signs: Vec<_> = weights.iter().map(|&(key, weight)| (key, weight > 0.0)).collect();
         assert_eq!(signs, [(written, false), (common, true)]);
     }

@@ -3,22 +3,24 @@
 use std::ops::Range;
 
 use super::Token;
-use super::sentence::{DIRECTS, ROLES, Sentence};
+use super::sentence::{ROLES, Sentence};
 
 #[derive(Clone, Copy)]
 enum Kind {
     Bias = 1,
     /// One, two or three words in a row.
     Words,
-    /// A word of a span that holds a directive.
-    Directed,
+    /// The start of a long word.
+    Stem,
+    /// A class and the word after it.
+    Governed,
     /// A class, at a value that ignores the span's length.
     Present,
     /// A class, or two anywhere in the span.
     Classes,
     /// A class of the first word.
     Opener,
-    /// Two or three classes in a row.
+    /// Two classes in a row.
     Shape,
     /// A class in the rest of the sentence.
     Around,
@@ -35,40 +37,41 @@ const GERUND: u64 = u64::MAX - 3;
 pub fn features(sentence: &Sentence, span: Range<usize>, mut emit: impl FnMut(u64, f32)) {
     let tokens = &sentence.tokens[span.clone()];
     let length = tokens.len() as f32 + 3.0;
-    let (word_value, class_value) = (length.sqrt().recip(), length.powf(-0.35));
-    let all_classes = classes_of(tokens);
+    let (word_value, class_value) = (length.sqrt().recip(), 0.7 * length.powf(-0.35));
     emit(bias_key(), 1.0);
 
+    // A lone word mostly tells a project's subject, so it counts for less than a run of words.
     let mut last = [EDGE; 2];
     for word in tokens.iter().map(|token| token.word).chain([EDGE]) {
-        emit(key(Kind::Words, &[last[1], word]), word_value);
+        emit(key(Kind::Words, &[last[1], word]), 2.0 * word_value);
         if last[1] != EDGE {
-            emit(key(Kind::Words, &[last[0], last[1], word]), word_value);
+            emit(key(Kind::Words, &[last[0], last[1], word]), 2.0 * word_value);
         }
         last = [last[1], word];
     }
     for token in tokens {
-        emit(key(Kind::Words, &[token.word]), word_value);
-        // What a directive is about tells a way of working from a requirement of the product.
-        if all_classes & DIRECTS != 0 {
-            emit(key(Kind::Directed, &[token.word]), 0.7 * word_value);
+        emit(key(Kind::Words, &[token.word]), 0.5 * word_value);
+        token.stem.into_iter().for_each(|stem| emit(key(Kind::Stem, &[stem]), 0.5 * word_value));
+    }
+    for (token, next) in tokens.iter().zip(&tokens[1..]) {
+        if let Some(class) = bits(token.classes & !ROLES).next() {
+            emit(key(Kind::Governed, &[class, next.word]), 1.5 * word_value);
         }
     }
 
-    let classes = all_classes & !ROLES;
+    let classes = classes_of(tokens) & !ROLES;
     for class in bits(classes) {
-        emit(key(Kind::Present, &[class]), 0.3);
-        emit(key(Kind::Classes, &[class]), 0.7 * class_value);
+        emit(key(Kind::Present, &[class]), 0.6);
+        emit(key(Kind::Classes, &[class]), class_value);
         bits(classes & ((1 << class) - 1)).for_each(|other| emit(key(Kind::Classes, &[class, other]), class_value));
     }
-    bits(tokens[0].classes & !ROLES).for_each(|class| emit(key(Kind::Opener, &[class]), 0.7 * class_value));
+    bits(tokens[0].classes & !ROLES).for_each(|class| emit(key(Kind::Opener, &[class]), class_value));
 
-    let mut last = [EDGE; 2];
+    let mut last = EDGE;
     for shape in tokens.iter().filter(|token| !token.continues).map(shape_of).chain([EDGE]) {
-        if shape != last[1] {
-            emit(key(Kind::Shape, &[last[1], shape]), word_value);
-            emit(key(Kind::Shape, &[last[0], last[1], shape]), word_value);
-            last = [last[1], shape];
+        if shape != last {
+            emit(key(Kind::Shape, &[last, shape]), word_value);
+            last = shape;
         }
     }
 

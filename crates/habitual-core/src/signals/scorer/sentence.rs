@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Lexicon, Token, tokenise};
 
 /// The word classes that code refers to. They take the lowest bits, in this order.
-pub const ROLE_CLASSES: [&str; 5] = ["joins", "opens", "leads", "trails", "directs"];
+pub const ROLE_CLASSES: [&str; 4] = ["joins", "opens", "leads", "trails"];
 /// "and", "but": a new part starts after it, if the next word opens one.
 const JOINS: u64 = 1;
 /// "use", "never", "please".
@@ -14,9 +14,7 @@ const OPENS: u64 = 1 << 1;
 const LEADS: u64 = 1 << 2;
 /// "not", "unless": its part needs the one before.
 const TRAILS: u64 = 1 << 3;
-/// "always", "don't", "must": its part says how things should be.
-pub(super) const DIRECTS: u64 = 1 << 4;
-pub(super) const ROLES: u64 = JOINS | OPENS | LEADS | TRAILS | DIRECTS;
+pub(super) const ROLES: u64 = JOINS | OPENS | LEADS | TRAILS;
 
 /// A sentence with its tokens and parts.
 pub struct Sentence<'a> {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::Lexicon;
+use crate::event::text::{hash, head};
+
+const STEM_CHARS: usize = 4;
 
 /// A word, one character of a script without spaces, or a pause such as a comma.
 #[derive(Clone, Debug)]
@@ -13,6 +14,8 @@ pub struct Token {
     pub(super) bytes: Range<usize>,
     /// A hash of its normal form.
     pub(super) word: u64,
+    /// A hash of a long word's first letters, which its other forms share.
+    pub(super) stem: Option<u64>,
     /// The classes of the phrase that starts here, one bit each.
     pub(in crate::signals) classes: u64,
     /// It continues a phrase that an earlier token started.
@@ -36,25 +39,26 @@ pub(in crate::signals) fn tokenise(sentence: &str, lexicon: &Lexicon) -> Vec<Tok
     split(sentence, &mut normal, |bytes, at| places.push((bytes, at)));
     normal.push_str(", ");
 
-    let normal = normal.as_bytes();
     let mut phrase_end = 0;
     let to_token = |(bytes, at): (Range<usize>, Range<usize>)| {
         let word = &normal[at.clone()];
+        let stem = Some(head(word, STEM_CHARS)).filter(|stem| stem.len() < word.len());
         let continues = at.start < phrase_end;
         let mut classes = 0;
         if !continues {
-            let follows_pause = normal[at.start - 2] == b',';
+            let follows_pause = normal[..at.start].ends_with(", ");
             let length;
-            (length, classes) = lexicon.longest(&normal[at.start..], follows_pause);
+            (length, classes) = lexicon.longest(&normal.as_bytes()[at.start..], follows_pause);
             phrase_end = at.start + length;
         }
         Token {
             bytes,
-            word: xxh3_64(word),
+            word: hash(word),
+            stem: stem.map(hash),
             classes,
             continues,
-            is_pause: word == b",",
-            ends_in_ing: word.ends_with(b"ing"),
+            is_pause: word == ",",
+            ends_in_ing: word.ends_with("ing"),
         }
     };
     places.into_iter().map(to_token).collect()
