@@ -224,3 +224,17 @@ fn remember_keeps_its_code() {
     user.chat().say("remember: deploy with\n```sh\nmake ship ENV=prod\n```");
     assert!(user.run(&["brief"]).contains("deploy with make ship ENV=prod"));
 }
+
+#[test]
+fn daily_orders_stay_out_of_the_queue_however_often_they_are_typed() {
+    let user = User::default();
+    for _ in 0..2 {
+        let chat = user.chat();
+        for order in
+            ["again", "undo", "revert that", "wait", "run the unit tests", "clean up the tests", "push the branch"]
+        {
+            assert!(chat.say(order).is_silent(), "{order}");
+        }
+    }
+    assert_eq!(user.queue(), [] as [serde_json::Value; 0]);
+}

@@ -33,7 +33,7 @@ fn the_hosts_own_files_yield_what_was_typed_and_nothing_else() {
             .any(|text| ["skip tests", "do not retry", "Never edit files"].iter().any(|part| text.contains(part))),
         "{texts:?}"
     );
-    assert!(captured.iter().all(|candidate| candidate["count"] == 1));
+    assert!(captured.iter().all(|candidate| candidate["count"] == 1), "{captured:#?}");
     assert!(captured.iter().any(|candidate| candidate["rejected"] == "npm install lodash"));
 }
 

@@ -1,5 +1,6 @@
 //! A plain keyword scan for how the user is reacting.
 
+use super::Stance;
 use super::scorer::{Lexicon, split_sentences, tokenise};
 
 /// The classes of the cue list that mean something, in the order of their bits.
@@ -28,9 +29,22 @@ pub struct Cues {
     pub repetition: bool,
 }
 
+/// Whether the words name anything besides their cues: "no, the tracker" does, and "undo that" does not.
+pub fn names_something(own_words: &str) -> bool {
+    let lexicon = lexicon();
+    split_sentences(own_words).any(|sentence| {
+        let mut plain = tokenise(sentence, &lexicon).into_iter().filter(|token| token.classes == 0 && !token.continues);
+        plain.any(|token| !Stance::of(&sentence[token.bytes]).is_empty())
+    })
+}
+
+fn lexicon() -> Lexicon<'static> {
+    Lexicon::new(include_bytes!("../../data/scorer/cues.fst")).expect("the trainer wrote this file")
+}
+
 /// Scans the user's own words for cues.
 pub fn cues(own_words: &str) -> Cues {
-    let lexicon = Lexicon::new(include_bytes!("../../data/scorer/cues.fst")).expect("the trainer wrote this file");
+    let lexicon = lexicon();
     let mut found = 0;
     for sentence in split_sentences(own_words) {
         // "not perfect" and "make sure it works" praise nothing, and neither does a question.

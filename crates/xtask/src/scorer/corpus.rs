@@ -14,8 +14,8 @@ pub type Span = Vec<(u64, f32)>;
 /// Where written examples are, how much each counts, and how likely one of its rules is to be a rule in real use.
 ///
 /// An indirect rule reads much like an ordinary remark. Taken as certain, such examples teach the scorer to queue those.
-const SETS: [(&str, f32, f32); 4] =
-    [("clear", 1.0, 1.0), ("forms", 12.0, 1.0), ("varied", 1.0, 0.7), ("indirect", 0.15, 0.7)];
+const SETS: [(&str, f32, f32); 5] =
+    [("clear", 3.0, 1.0), ("forms", 12.0, 1.0), ("routine", 3.0, 1.0), ("varied", 1.0, 0.7), ("indirect", 0.15, 0.7)];
 
 /// A text, and how likely it is that one of its spans is a rule.
 pub struct Example {

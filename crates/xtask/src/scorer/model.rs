@@ -18,7 +18,8 @@ const OTHERS: (f32, f32) = (1.0, 600.0);
 const MIN_WEIGHT: f32 = 0.03;
 const FOLDS: usize = 5;
 const QUEUED_SHARE: f32 = 0.04;
-const SHORTLISTED_SHARE: f32 = 0.20;
+/// A little over a fifth, since on other authors the same threshold has passed fewer.
+const SHORTLISTED_SHARE: f32 = 0.23;
 
 /// Weights by feature key.
 pub struct Model(HashMap<u64, f32>);

@@ -11,7 +11,7 @@ const STEM_CHARS: usize = 4;
 #[derive(Clone, Debug)]
 pub struct Token {
     /// Where it stands in the sentence.
-    pub(super) bytes: Range<usize>,
+    pub(in crate::signals) bytes: Range<usize>,
     /// A hash of its normal form.
     pub(super) word: u64,
     /// A hash of a long word's first letters, which its other forms share.
@@ -19,7 +19,7 @@ pub struct Token {
     /// The classes of the phrase that starts here, one bit each.
     pub(in crate::signals) classes: u64,
     /// It continues a phrase that an earlier token started.
-    pub(super) continues: bool,
+    pub(in crate::signals) continues: bool,
     pub(super) is_pause: bool,
     /// Tells "stop adding" from "stop docker".
     pub(super) ends_in_ing: bool,
