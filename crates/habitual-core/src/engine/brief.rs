@@ -1,7 +1,8 @@
 //! What the model is told at the start of a conversation, within a budget.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 use super::block::rule_line;
@@ -99,7 +100,7 @@ impl Brief {
     fn sort_rules(&mut self, material: &Material) -> (Vec<Item>, Vec<Item>) {
         let mut ranked: Vec<&Scoped> = material.rules.all.iter().collect();
         ranked.sort_by_cached_key(|scoped| (scoped.scope, std::cmp::Reverse(material.evidence.get(&scoped.rule.id))));
-        let (mut lifted, mut told, mut texts) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut lifted, mut told, mut texts) = (Vec::new(), Vec::new(), HashSet::default());
         for Scoped { rule, off, scope } in ranked {
             let held_back =
                 material.contradictions.iter().find_map(|contradiction| contradiction.holds_back(*scope, &rule.id));

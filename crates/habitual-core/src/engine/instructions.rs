@@ -1,9 +1,9 @@
 //! What the user's instruction files (CLAUDE.md and its kin) already say.
 
-use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
 
 use camino::Utf8PathBuf;
+use foldhash::HashSet;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::block;
@@ -101,7 +101,7 @@ impl Said {
     }
 
     pub fn of(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let mut sentences = HashSet::new();
+        let mut sentences = HashSet::default();
         for text in texts {
             sentences.extend(comparable(text.as_ref()).split(". ").map(String::from));
         }

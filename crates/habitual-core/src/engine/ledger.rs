@@ -1,7 +1,8 @@
 //! The records behind the queue. They are only ever appended, so a hook needs no look at what is stored.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::event::text::short_hash;
@@ -114,7 +115,7 @@ impl Entry {
 /// The host gives a message no id that its hook payload, its transcript record and its history line share. But each of
 /// the three lists every message once, so for one text in one conversation the longest of the three lists is right.
 pub fn distinct_sayings(entries: &[Entry]) -> Vec<&Saying> {
-    let mut groups: HashMap<(&str, &str), BTreeMap<Via, Vec<&Saying>>> = HashMap::new();
+    let mut groups: HashMap<(&str, &str), BTreeMap<Via, Vec<&Saying>>> = HashMap::default();
     let (copied, direct): (Vec<_>, Vec<_>) =
         entries.iter().filter_map(Entry::saying).partition(|saying| saying.via == Via::Transcript);
     for saying in direct {
@@ -123,7 +124,7 @@ pub fn distinct_sayings(entries: &[Entry]) -> Vec<&Saying> {
     // A forked conversation starts with a copy of its parent's records. The parent is the one we also heard otherwise.
     let (original, other): (Vec<_>, Vec<_>) =
         copied.into_iter().partition(|saying| groups.contains_key(&(&saying.session, &saying.text)));
-    let mut records = HashSet::new();
+    let mut records = HashSet::default();
     for saying in original.into_iter().chain(other).filter(|saying| records.insert((&saying.mark, &saying.text))) {
         groups.entry((&saying.session, &saying.text)).or_default().entry(saying.via).or_default().push(saying);
     }
@@ -131,7 +132,7 @@ pub fn distinct_sayings(entries: &[Entry]) -> Vec<&Saying> {
     let mut distinct = Vec::new();
     for mut lists in groups.into_values() {
         for list in lists.values_mut() {
-            let mut marks = HashSet::new();
+            let mut marks = HashSet::default();
             list.retain(|saying| marks.insert(&saying.mark));
         }
         distinct.extend(lists.into_values().max_by_key(Vec::len).unwrap_or_default());
@@ -144,7 +145,7 @@ pub fn distinct_sayings(entries: &[Entry]) -> Vec<&Saying> {
 pub fn settlements(entries: &[Entry]) -> HashMap<&str, Vec<&Settlement>> {
     let reopened: HashSet<_> =
         entries.iter().filter_map(|entry| if let Entry::Reopened { at } = entry { Some(at) } else { None }).collect();
-    let mut standing = HashMap::<&str, Vec<&Settlement>>::new();
+    let mut standing = HashMap::<&str, Vec<&Settlement>>::default();
     for entry in entries {
         let Entry::Settled(settlement) = entry else { continue };
         for wording in settlement.wordings.iter().filter(|_| !reopened.contains(&settlement.at)) {

@@ -3,9 +3,9 @@
 mod grouping;
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
 use chrono::TimeDelta;
+use foldhash::HashSet;
 use grouping::{Group, group, relation};
 use serde::Serialize;
 
@@ -142,7 +142,7 @@ impl Queue {
     pub fn remembered(&self) -> Vec<&Candidate> {
         let mut found: Vec<_> = self.waiting().filter(|candidate| candidate.source == Source::Remember).collect();
         found.sort_by_key(|candidate| Reverse(candidate.last_said));
-        let mut overruled = HashSet::new();
+        let mut overruled = HashSet::default();
         found.retain(|candidate| {
             let stands = !overruled.contains(&candidate.id)
                 && candidate.unsettled().any(|saying| saying.source == Source::Remember && !saying.scripted);

@@ -1,6 +1,6 @@
 //! What the user's own keeps and drops say about candidates with the same words.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::signals::Stance;
 

@@ -1,6 +1,6 @@
 //! Which programs the user runs, from their shell's history. Arguments are never looked at, let alone kept.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::commands::is_incidental_program;
 use crate::event::text::among;

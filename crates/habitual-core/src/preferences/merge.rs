@@ -1,5 +1,6 @@
 //! Takes imported preferences into the user's. Doing it twice changes nothing more.
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -112,7 +113,7 @@ fn join(list: &mut Vec<Value>, items: &[Value]) {
         true => format!("{} {}", entry["item"], entry["category"]),
         false => entry.get("catalogUrl").unwrap_or(entry).to_string(),
     };
-    let known: std::collections::HashMap<_, _> = list.iter().map(topic).zip(0..).collect();
+    let known: HashMap<_, _> = list.iter().map(topic).zip(0..).collect();
     let weight = |entry: &Value| (learn::is_permanent(entry), tree::count(&entry["skipCount"]));
     for item in items {
         match known.get(&topic(item)) {

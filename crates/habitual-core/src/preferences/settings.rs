@@ -1,5 +1,7 @@
 //! The settings that we know: their keys, what each may hold, and their defaults.
 
+use std::sync::LazyLock;
+
 use serde_json::Value;
 
 use super::tree::{self, Path};
@@ -11,6 +13,8 @@ const TABLE: &str = include_str!("../../data/preferences/settings.tsv");
 /// Sections in which any name may be set, two levels down.
 const OPEN: [&str; 3] = ["learnedPreferences", "skillSpecificPreferences", "projectContext"];
 const MAX_VALUE: usize = 500;
+
+static KNOWN: LazyLock<Vec<Setting>> = LazyLock::new(|| all().collect());
 
 #[derive(Debug, Clone, Copy)]
 pub struct Setting {
@@ -29,7 +33,6 @@ pub fn all() -> impl Iterator<Item = Setting> {
 }
 
 pub fn find(path: &[impl AsRef<str>]) -> Option<Setting> {
-    static KNOWN: std::sync::LazyLock<Vec<Setting>> = std::sync::LazyLock::new(|| all().collect());
     KNOWN.iter().copied().find(|setting| {
         let mut parts = setting.key.split('.');
         path.first().is_some_and(|section| setting.key.starts_with(section.as_ref()))
@@ -136,7 +139,10 @@ pub fn drop_invalid(tree: &mut Value) -> Vec<Error> {
         (verdict.as_ref() != Ok(value)).then_some((path, verdict))
     };
     let mut faults = Vec::new();
-    for (path, verdict) in tree::leaves(tree).into_iter().filter_map(judge).collect::<Vec<_>>() {
+    // Most of a year's file is in sections of counts, which hold no setting.
+    let has_settings = |(section, _): &(&String, &Value)| KNOWN.iter().any(|setting| setting.key.starts_with(*section));
+    let leaves = tree::members(tree).filter(has_settings).flat_map(|(section, value)| tree::leaves_at(section, value));
+    for (path, verdict) in leaves.filter_map(judge).collect::<Vec<_>>() {
         match verdict {
             Ok(value) => tree::put(tree, &path, value),
             Err(fault) => {

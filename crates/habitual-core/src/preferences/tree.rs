@@ -98,18 +98,21 @@ pub fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
 
 /// Every value that is set and is no object. A list is one value.
 pub fn leaves(tree: &Value) -> Vec<(Path, &Value)> {
-    fn walk<'a>(node: &'a Value, at: &mut Path, found: &mut Vec<(Path, &'a Value)>) {
-        for (key, value) in members(node) {
-            at.push(key.clone());
-            match value {
-                Value::Object(_) => walk(value, at, found),
-                _ => found.push((at.clone(), value)),
-            }
-            at.pop();
+    members(tree).flat_map(|(key, value)| leaves_at(key, value)).collect()
+}
+
+/// The `leaves` that one member of a tree holds, or is.
+pub fn leaves_at<'a>(key: &'a str, value: &'a Value) -> Vec<(Path, &'a Value)> {
+    fn walk<'a>(key: &'a str, value: &'a Value, at: &mut Vec<&'a str>, found: &mut Vec<(Path, &'a Value)>) {
+        at.push(key);
+        match value {
+            Value::Object(_) => members(value).for_each(|(key, value)| walk(key, value, at, found)),
+            _ => found.push((at.iter().map(|key| key.to_string()).collect(), value)),
         }
+        at.pop();
     }
     let mut found = Vec::new();
-    walk(tree, &mut Vec::new(), &mut found);
+    walk(key, value, &mut Vec::new(), &mut found);
     found
 }
 

@@ -1,9 +1,9 @@
 //! The files that a call reads and writes, and the lines that it changes, whichever tool it uses.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use foldhash::HashMap;
 
 use super::wildcard::{expand, files_below};
 use super::{Globs, Kind, World};
@@ -230,7 +230,7 @@ fn compare(before: &str, after: &str) -> ChangedLines {
 }
 
 fn surplus(lines: &[&str], others: &[&str]) -> String {
-    let mut unmatched = HashMap::new();
+    let mut unmatched = HashMap::default();
     others.iter().for_each(|line| *unmatched.entry(*line).or_insert(0) += 1);
     let is_extra = |line: &&&str| unmatched.get_mut(**line).filter(|left| **left > 0).map(|left| *left -= 1).is_none();
     lines.iter().filter(is_extra).copied().collect::<Vec<_>>().join("\n")

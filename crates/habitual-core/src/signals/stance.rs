@@ -20,6 +20,8 @@ use crate::event::text::hash;
 pub struct Stance {
     /// Sorted, each term once.
     terms: Vec<(u64, Side)>,
+    /// A bit for each term, which tells most unrelated stances apart at once.
+    sketch: u128,
     /// The words with digits, in order: "port 80" is not "port 8080", however alike the rest is.
     numbers: Option<u64>,
     /// The terms that are one of a set of rivals, with that set.
@@ -63,6 +65,7 @@ impl Stance {
             later.0 == first.0
         });
         Self {
+            sketch: hashes.iter().fold(0, |sketch, term| sketch | 1 << (term % 128)),
             terms,
             numbers: (!numbers.is_empty()).then(|| hash(numbers.join(" "))),
             rivals: choices.into_iter().map(|(at, set)| (hashes[at], set)).collect(),
@@ -110,6 +113,9 @@ impl Stance {
     }
 
     pub fn relation(&self, other: &Self) -> Relation {
+        if self.sketch & other.sketch == 0 && (self.rivals.is_empty() || other.rivals.is_empty()) {
+            return Relation::Unrelated;
+        }
         let (own, flipped) = self.compare(other);
         let (others, _) = other.compare(self);
         let shared = self.terms.len() - own.total();

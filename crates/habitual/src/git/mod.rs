@@ -24,7 +24,12 @@ pub fn run(root: &Utf8Path, args: &[&str], input: &str) -> Option<String> {
         .ok()?;
     let mut stdin = child.stdin.take()?;
     let output = std::thread::scope(|scope| {
-        scope.spawn(move || stdin.write_all(input.as_bytes()));
+        // A thread costs a hook time, and only input can fill the pipe.
+        if input.is_empty() {
+            drop(stdin);
+        } else {
+            scope.spawn(move || stdin.write_all(input.as_bytes()));
+        }
         child.wait_with_output()
     });
     output

@@ -1,5 +1,7 @@
 //! Puts the sayings that say the same together, and notes which groups oppose each other.
 
+use foldhash::HashMap;
+
 use crate::engine::ledger::{Saying, Source};
 use crate::signals::{Relation, Stance, StanceIndex};
 
@@ -15,7 +17,7 @@ pub struct Group<'a> {
 
 pub fn group(sayings: Vec<&Saying>) -> Vec<Group<'_>> {
     let (mut groups, mut index) = (Vec::<Group>::new(), StanceIndex::default());
-    let mut by_text = std::collections::HashMap::<&str, usize>::new();
+    let mut by_text = HashMap::<&str, usize>::default();
     for saying in sayings {
         if let Some(&home) = by_text.get(saying.text.as_str()) {
             groups[home].sayings.push(saying);

@@ -1,6 +1,6 @@
 //! Finds the stances worth comparing with a given one, so that grouping thousands stays linear.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Stance;
 

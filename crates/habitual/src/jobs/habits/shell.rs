@@ -1,7 +1,5 @@
 //! The programs that the user runs most, from the history files of their shells.
 
-use std::collections::HashMap;
-
 use habitual_core::event::Time;
 use habitual_core::habits::shell_history::{Format, count, is_telling};
 
@@ -40,7 +38,7 @@ pub fn programs(now: Time) -> Vec<String> {
         ))
     };
     let histories: Vec<_> = paths.into_iter().filter_map(read).collect();
-    let mut runs = HashMap::new();
+    let mut runs = Default::default();
     histories.iter().for_each(|(text, format, modified)| count(text, *format, *modified, now, &mut runs));
     let mut frequent: Vec<_> =
         runs.into_iter().filter(|(program, runs)| *runs >= MIN_RUNS && is_telling(program)).collect();
