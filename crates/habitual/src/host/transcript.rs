@@ -26,7 +26,9 @@ struct Needles {
     error: Finder<'static>,
     /// These alone take the JSON to be compact; a spaced line is parsed in full.
     id: Finder<'static>,
-    remarkable: [Finder<'static>; 4],
+    failed: Finder<'static>,
+    /// What a shell call's result holds if its status is not known.
+    unsettled: [Finder<'static>; 3],
     user: Finder<'static>,
     queued: Finder<'static>,
     assistant: Finder<'static>,
@@ -37,8 +39,8 @@ static NEEDLES: LazyLock<Needles> = LazyLock::new(|| Needles {
     reason: Finder::new("he user said:"),
     error: Finder::new("Exit code "),
     id: Finder::new("\"tool_use_id\":\""),
-    remarkable: ["\"is_error\":true", "\"interrupted\":true", "\"backgroundTaskId\"", "\"returnCodeInterpretation\""]
-        .map(Finder::new),
+    failed: Finder::new("\"is_error\":true"),
+    unsettled: ["\"interrupted\":true", "\"backgroundTaskId\"", "\"returnCodeInterpretation\""].map(Finder::new),
     user: Finder::new("\"user\""),
     queued: Finder::new("\"queued_command\""),
     assistant: Finder::new("\"assistant\""),
@@ -75,17 +77,10 @@ pub fn remarks(path: &Utf8Path, from: u64, mut visit: impl FnMut(Remark)) -> Res
 pub fn events(path: &Utf8Path, mut visit: impl FnMut(Event)) -> Result<()> {
     let mut running = HashMap::<String, Ran>::new();
     let read_line = |line: &[u8], _| {
-        if let Some(ran) = plain_success(line).and_then(|id| running.remove_entry(id)) {
-            match ran {
-                // What a `Write` replaced is in its result.
-                (id, ran) if matches!(ran.call.act, Act::Write { .. }) => drop(running.insert(id, ran)),
-                (_, ran) => {
-                    let outcome =
-                        if tools::hides_status(&ran.call, "null") { Outcome::Unknown } else { Outcome::Succeeded };
-                    visit(Event::Ran(Box::new(Ran { outcome: Some(outcome), ..ran })));
-                    return ControlFlow::Continue(());
-                }
-            }
+        if let Some(ran) = take_plain_success(line, &mut running) {
+            let outcome = if tools::hides_status(&ran.call, "null") { Outcome::Unknown } else { Outcome::Succeeded };
+            visit(Event::Ran(Box::new(Ran { outcome: Some(outcome), ..ran })));
+            return ControlFlow::Continue(());
         }
         if ![&NEEDLES.assistant, &NEEDLES.user, &NEEDLES.queued].iter().any(|needle| needle.find(line).is_some()) {
             return ControlFlow::Continue(());
@@ -110,12 +105,18 @@ pub fn events(path: &Utf8Path, mut visit: impl FnMut(Event)) -> Result<()> {
     lines::read(path, 0, BUFFER, read_line).map(drop)
 }
 
-/// The call's id, if the line is one tool result with nothing to note. Such lines are most of a transcript's bytes.
-fn plain_success(line: &[u8]) -> Option<&str> {
+/// The call that the line ends, if it is one tool result with nothing to note. Such lines are most of a transcript's bytes.
+fn take_plain_success(line: &[u8], running: &mut HashMap<String, Ran>) -> Option<Ran> {
     let (_, rest) = line.split_at(NEEDLES.id.find(&line[..line.len().min(600)])? + NEEDLES.id.needle().len());
-    let is_plain =
-        NEEDLES.remarkable.iter().all(|needle| needle.find(line).is_none()) && NEEDLES.id.find(rest).is_none();
-    std::str::from_utf8(&rest[..memchr::memchr(b'"', rest)?]).ok().filter(|_| is_plain)
+    let id = std::str::from_utf8(&rest[..memchr::memchr(b'"', rest)?]).ok()?;
+    let has = |needle: &Finder| needle.find(line).is_some();
+    let is_plain = match running.get(id)?.call.act {
+        // What it replaced is in its result.
+        Act::Write { .. } => false,
+        Act::Shell(_) => !NEEDLES.unsettled.iter().any(has),
+        _ => true,
+    };
+    (is_plain && !has(&NEEDLES.failed) && NEEDLES.id.find(rest).is_none()).then(|| running.remove(id))?
 }
 
 fn earlier_call(path: &Utf8Path, before: u64, id: &str) -> Option<Call> {
