@@ -198,7 +198,8 @@ fn waiting_candidates_are_mentioned_once_after_a_commit_and_before_compaction() 
 fn capture_can_be_switched_off_and_what_was_captured_forgotten() {
     let user = User::default();
     user.run(&["capture", "off"]);
-    user.chat().say("use pnpm not npm");
+    assert!(user.chat().say("use pnpm not npm").is_silent());
+    assert_has(user.chat().say("remember: deploy on Fridays").notice(), &["not remembered", "capture is off"]);
     assert!(user.captured().is_empty());
     user.run(&["capture", "on"]);
 

@@ -26,6 +26,15 @@ fn a_rule_is_counted_from_before_it_was_kept_and_in_every_project() {
 }
 
 #[test]
+fn a_packs_checks_are_idle_only_until_its_rule_has_fired() {
+    let user = User::default();
+    user.run(&["pack", "enable", "no-destructive-git", "--yes"]);
+    assert_has(&user.run(&["report"]), &["never fired"]);
+    user.chat().before_bash("git reset --hard");
+    assert_lacks(&user.run(&["report"]), &["never fired"]);
+}
+
+#[test]
 fn a_rule_that_had_to_be_said_again_is_offered_the_next_form_once() {
     let user = User::with_rules(json!({"id": "pnpm", "text": "Use pnpm, not npm."}));
     let chat = user.chat();
@@ -67,6 +76,8 @@ fn corrections_are_counted_once_by_week() {
         chat.say(prompt);
         today.typed(prompt).in_history(prompt);
     }
+    chat.say("/review");
+    today.in_history("/review").in_history("/exit");
     user.past(10).typed("no, that's wrong");
     user.run(&["scan"]);
     user.chat().start();

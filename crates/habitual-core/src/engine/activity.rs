@@ -3,6 +3,7 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
+use super::capture::is_command;
 use crate::event::text::short_hash;
 use crate::event::{Message, Time};
 use crate::rules::{Action, Scope};
@@ -53,15 +54,16 @@ pub struct Prompts {
 }
 
 impl Prompts {
-    pub fn one(message: &Message, cues: Cues) -> Self {
+    /// `None` for a script's prompt, and for a slash command: the host's history has `/exit`, which no hook sees.
+    pub fn one(message: &Message, cues: Cues) -> Option<Self> {
         let corrections = usize::from(cues.correction || cues.repetition);
-        Self {
+        (message.attended && !is_command(&message.text)).then(|| Self {
             session: short_hash(&message.session),
             day: message.at.date_naive(),
             count: 1,
             corrections,
             praise: cues.praise.into(),
-        }
+        })
     }
 
     /// Adds these to the row of `rows` for their conversation and day.

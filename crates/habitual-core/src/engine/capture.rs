@@ -134,7 +134,8 @@ fn with_inline_code(text: &str) -> Cow<'_, str> {
     joined(text.lines().filter(|line| !is_fence(line) || line.trim().contains(' ')), "\n").replace("```", "`").into()
 }
 
-fn remembered(words: &str) -> Option<&str> {
+/// What follows `remember:`.
+pub fn remembered(words: &str) -> Option<&str> {
     let (marker, text) = words.split_once([':', '：'])?;
     Some(text.trim()).filter(|text| marker.trim().eq_ignore_ascii_case("remember") && !text.is_empty())
 }

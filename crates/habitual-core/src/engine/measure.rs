@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::activity::Activity;
 use super::queue::{Candidate, Queue};
 use crate::event::Time;
+use crate::rules::packs::Pack;
 use crate::rules::{Action, Scope, Scoped};
 use crate::signals::{Relation, Stance};
 
@@ -98,7 +99,9 @@ impl Measure {
         let after = |times: &[Time], start: Option<Time>| {
             times.iter().filter(|at| start.is_some_and(|start| **at > start)).count()
         };
-        let idle = rule.checks.iter().filter(|check| !fired_checks.contains(&&check.trigger.key()));
+        // A pack covers the rare ways to break its rule too, and those checks are not the user's to mend.
+        let is_proven = Pack::of(rule).is_some() && !firings.is_empty();
+        let idle = rule.checks.iter().filter(|check| !is_proven && !fired_checks.contains(&&check.trigger.key()));
         Measure {
             id: rule.id.clone(),
             scope: *scope,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use habitual_core::engine::activity::{Activity, Prompts};
-use habitual_core::engine::capture::hear;
+use habitual_core::engine::capture::{hear, remembered};
 use habitual_core::engine::ledger::Source;
 use habitual_core::event::text::short_hash;
 use habitual_core::event::{Call, Message, Via, push_bounded};
@@ -65,6 +65,10 @@ impl Hook<'_> {
         let site = self.site;
         let settings = Settings::load(site)?;
         if !settings.captures(site) {
+            if remembered(&text).is_some() {
+                self.answer
+                    .notify("not remembered, because capture is off. `habitual rule add TEXT` keeps it as a rule.");
+            }
             return Ok(());
         }
         let mark =
@@ -83,8 +87,7 @@ impl Hook<'_> {
 
         let lock = Lock::to_append(site)?;
         Ledger::of(site).add(heard.sayings)?;
-        activity::log(site)
-            .append(message.attended.then(|| Activity::Prompts(Prompts::one(&message, heard.cues))).as_slice())?;
+        activity::log(site).append(Prompts::one(&message, heard.cues).map(Activity::Prompts).as_slice())?;
         self.learn_from_prompt(&settings, &heard.own_words)?;
         self.note_mood(heard.cues.correction || heard.cues.repetition || heard.cues.failure);
         drop(lock);

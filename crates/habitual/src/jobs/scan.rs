@@ -229,8 +229,8 @@ impl Gleaning {
         let heard = hear(message, now);
         self.sayings.extend(heard.sayings);
         self.prompts += 1;
-        if message.attended {
-            Prompts::one(message, heard.cues).add_to(&mut self.cursor.days);
+        if let Some(prompt) = Prompts::one(message, heard.cues) {
+            prompt.add_to(&mut self.cursor.days);
         }
     }
 }
