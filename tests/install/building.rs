@@ -64,6 +64,30 @@ fn a_finished_build_scans_each_project_and_leaves_only_the_binary() {
 }
 
 #[test]
+fn while_an_update_is_built_the_version_before_it_answers() {
+    let mut plugin = Plugin::from_git();
+    plugin.put_cargo(UNTIL_RELEASED);
+    let earlier = plugin.root.with_file_name("0.0.1").join("libexec");
+    plugin.put_binary(&earlier.join("habitual"), "0.0.1");
+    write(&earlier.join("checked-0.0.1"), "");
+    // Beside a checkout, such a folder is none of Claude Code's.
+    assert_eq!(plugin.fire("PreToolUse"), "");
+    release(&plugin);
+    plugin.wait_for_build();
+
+    fs_err::remove_file(plugin.scratch.home.join("go")).unwrap();
+    fs_err::remove_dir_all(plugin.root.join("libexec")).unwrap();
+    let cached = plugin.root.with_file_name(VERSION);
+    fs_err::rename(&plugin.root, &cached).unwrap();
+    plugin.root = cached;
+    for event in ["SessionStart", "PreToolUse"] {
+        assert_eq!(plugin.fire(event), format!(r#"{ANSWERED}{{"hook_event_name":"{event}"}}"#));
+    }
+    release(&plugin);
+    plugin.wait_for_build();
+}
+
+#[test]
 fn an_old_binary_is_replaced_and_not_run() {
     let plugin = Plugin::from_git();
     plugin.put_cargo("");
