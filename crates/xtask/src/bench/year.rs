@@ -20,16 +20,19 @@ const CONVERSATIONS_A_WEEK: u32 = 35;
 const TURNS: u32 = 10;
 
 pub fn run(bench: &Bench) -> Result<()> {
-    let (home, mut rng, mut rows) = (Home::create(bench)?, Rng::with_seed(4), Vec::new());
-    home.keep_rules(&rules::two_hundred())?;
+    let (home, mut rng, mut rows) = (with_rules(bench)?, Rng::with_seed(4), Vec::new());
     for week in 1..=bench.runs.unwrap_or(WEEKS) {
-        let (mut ours, mut yardstick) = (Vec::new(), Vec::new());
+        let is_reported = week == 1 || week % 13 == 0;
+        // A machine's speed drifts in the minutes that a year takes, so a new store works the same week beside it.
+        let new_home = is_reported.then(|| with_rules(bench)).transpose()?;
+        let (mut ours, mut new, mut yardstick) = (Vec::new(), Vec::new(), Vec::new());
         for _ in 0..CONVERSATIONS_A_WEEK {
             let session = prose::uuid(&mut rng);
             for _ in 0..TURNS {
-                for call in payloads::turn(&home, &mut rng, &session) {
-                    ours.push(measure::run_with_input(home.habitual().arg("hook"), &call.payload.to_string())?.seconds);
+                if let Some(new_home) = &new_home {
+                    new.extend(time_turn(new_home, &mut rng.clone(), &session)?);
                 }
+                ours.extend(time_turn(&home, &mut rng, &session)?);
                 yardstick.push(measure::run(&mut home.command(super::yardstick()?))?.seconds);
             }
         }
@@ -37,11 +40,13 @@ pub fn run(bench: &Bench) -> Result<()> {
         measure::run_with_input(home.habitual().arg("hook"), &end.to_string())?;
         measure::run(home.habitual().args(["rule", "add", "--scope", "user", &format!("Rule of week {week}.")]))?;
         let bytes = age_by_a_week(&home)?;
-        if week == 1 || week % 13 == 0 {
+        if is_reported {
+            let yardstick = median(yardstick);
             rows.push(vec![
                 week.to_string(),
                 format!("{:.1} MB", bytes as f64 / 1e6),
-                format!("{:.1}x", median(ours) / median(yardstick)),
+                format!("{:.1}x", median(ours) / yardstick),
+                format!("{:.1}x", median(new) / yardstick),
             ]);
         }
     }
@@ -49,8 +54,20 @@ pub fn run(bench: &Bench) -> Result<()> {
         "{} prompts a week, half of them corrections that nobody reviews, and 200 rules.\n",
         CONVERSATIONS_A_WEEK * TURNS * 2
     );
-    measure::print_table(&["Week", "Store", "Median hook against true"], &rows);
+    measure::print_table(&["Week", "Store", "Median hook against true", "In a new store"], &rows);
     Ok(())
+}
+
+fn with_rules(bench: &Bench) -> Result<Home> {
+    let home = Home::create(bench)?;
+    home.keep_rules(&rules::two_hundred())?;
+    Ok(home)
+}
+
+/// The seconds that each hook of one turn takes.
+fn time_turn(home: &Home, rng: &mut Rng, session: &str) -> Result<Vec<f64>> {
+    let time = |call: payloads::Call| measure::run_with_input(home.habitual().arg("hook"), &call.payload.to_string());
+    payloads::turn(home, rng, session).into_iter().map(|call| Ok(time(call)?.seconds)).collect()
 }
 
 /// Returns the size of the store.
