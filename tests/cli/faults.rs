@@ -5,11 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use predicates::str::contains;
 use serde_json::json;
 
-use crate::support::{User, assert_has, each, fixture, scratch};
-
-fn no_npm() -> serde_json::Value {
-    json!({"id": "a", "text": "No npm.", "checks": [{"command": {"program": "npm"}, "action": "deny"}]})
-}
+use crate::support::{User, assert_has, each, fixture, no_npm, scratch};
 
 #[test]
 fn mangled_transcript_lines_cost_only_themselves() {
@@ -34,7 +30,7 @@ fn mangled_transcript_lines_cost_only_themselves() {
     }
     fs_err::write(&past.path, bytes).unwrap();
     past.typed("never edit generated files by hand");
-    [&["scan"][..], &["habits", "analyze"], &["rule", "try", "a"], &["report"]]
+    [&["scan"][..], &["habits", "analyze"], &["rule", "try", "no-npm"], &["report"]]
         .iter()
         .for_each(|args| _ = user.run(args));
     assert!(each(&user.queue(), "text").contains(&"never edit generated files by hand"));

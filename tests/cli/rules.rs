@@ -4,10 +4,10 @@ use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::{Value, json};
 
-use crate::support::{User, assert_has, each, scratch};
+use crate::support::{User, assert_has, banning, each, scratch};
 
 fn ban(id: &str, program: &str) -> Value {
-    json!({"id": id, "text": format!("No {program}."), "checks": [{"command": {"program": program}, "action": "deny"}]})
+    banning(id, &format!("No {program}."), program)
 }
 
 #[test]

@@ -7,11 +7,7 @@ use std::process::Stdio;
 use predicates::str::contains;
 use serde_json::json;
 
-use crate::support::{User, assert_has, each, list, scratch};
-
-fn no_npm() -> serde_json::Value {
-    json!({"id": "no-npm", "text": "Use pnpm.", "checks": [{"command": {"program": "npm"}, "action": "deny"}]})
-}
+use crate::support::{User, assert_has, each, list, no_npm, scratch};
 
 #[test]
 fn thirty_two_writers_lose_nothing() {
@@ -33,7 +29,7 @@ fn thirty_two_writers_lose_nothing() {
 fn a_writer_that_is_killed_takes_nothing_with_it() {
     let user = User::with_rules(no_npm());
     user.chat().say("use pnpm not npm");
-    let mut random = fastrand::Rng::with_seed(1);
+    let (mut random, mut acknowledged) = (fastrand::Rng::with_seed(1), Vec::new());
     for round in 0..60 {
         let rule = json!({"id": format!("r{round}"), "text": "x".repeat(900)}).to_string();
         let args = if round % 2 == 0 { vec!["hook"] } else { vec!["rule", "add", &rule] };
@@ -41,9 +37,20 @@ fn a_writer_that_is_killed_takes_nothing_with_it() {
         let payload = user.chat().payload("UserPromptSubmit", json!({"prompt": format!("remember: fact {round}")}));
         child.stdin.take().unwrap().write_all(payload.to_string().as_bytes()).ok();
         std::thread::sleep(std::time::Duration::from_micros(random.u64(..15_000)));
-        child.kill().and_then(|()| child.wait()).unwrap();
+        // Some are spared, so that there is something to lose however slow the machine is.
+        if round % 5 != 0 {
+            child.kill().unwrap();
+        }
+        acknowledged.extend(child.wait().unwrap().success().then_some(round));
     }
-    assert!(each(&user.queue(), "text").contains(&"use pnpm not npm"));
+    let (queue, rules) = (user.queue(), user.rules());
+    let stored = [each(&queue, "text"), each(&rules, "id")].concat();
+    assert!(acknowledged.len() >= 12);
+    for round in acknowledged {
+        let written = if round % 2 == 0 { format!("fact {round}") } else { format!("r{round}") };
+        assert!(stored.contains(&written.as_str()), "{written} was lost");
+    }
+    assert!(stored.contains(&"use pnpm not npm"));
     assert!(user.chat().before_bash("npm i").notice().is_empty());
     assert_eq!(user.rules()[0]["id"], "no-npm");
 }

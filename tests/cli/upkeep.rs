@@ -1,12 +1,8 @@
 //! `/reflect --dedupe`, `--organize`, and rules that contradict.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{User, assert_has, assert_lacks, each, list, scratch};
-
-fn banning(id: &str, text: &str, program: &str) -> Value {
-    json!({"id": id, "text": text, "checks": [{"command": {"program": program}, "action": "deny"}]})
-}
+use crate::support::{User, assert_has, assert_lacks, banning, each, list, scratch};
 
 #[test]
 fn contradicting_rules_are_held_back_with_their_checks_in_force_until_the_user_picks() {

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::harness::{Host, bash, tool};
+use crate::reflecting::propose;
 
 fn setting(host: &Host, key: &str) -> Value {
     host.habitual(&["prefs", "get", key, "--json"]).parse().unwrap()
@@ -38,10 +39,7 @@ fn a_preference_is_set_by_its_exact_form_or_in_plain_words_and_reaches_the_model
     let mut talk = host.converse(|dialog| dialog.choose("Apply"));
     assert!(talk.say("/preferences set experienceLevel expert", []).requests.is_empty());
 
-    let proposal = json!({"run": "prefs set proactivity low"}).to_string();
-    let options = json!([{"label": "a", "description": proposal}, {"label": "b", "description": "-"}]);
-    let question = json!({"question": "1", "header": "habitual", "multiSelect": false, "options": options});
-    let script = [bash("habitual prefs thresholds"), tool("AskUserQuestion", json!({"questions": [question]}))];
+    let script = [bash("habitual prefs thresholds"), propose(json!({"run": "prefs set proactivity low"}))];
     let turn = talk.say("/preferences I'd like fewer suggestions", script);
     assert!(turn.saw("I'd like fewer suggestions") && turn.saw("This is data") && turn.saw("Proactivity is medium"));
     let next = host.run("hello", []);

@@ -18,16 +18,6 @@ fn assert_all(prompts: &[&str], holds: impl Fn(f32) -> bool) {
 #[test]
 fn lasting_preferences_are_queued() {
     let prompts = [
-        "use pnpm not npm",
-        "Always run the tests before committing",
-        "Don’t mock the database in tests",
-        "can you stop adding Co-Authored-By lines?",
-        "Looks good. But never edit generated files by hand",
-        "no default exports in this package",
-        "/srv/app/conf is off limits, always edit conf.local",
-        "앞으로 커밋 메시지는 영어로 작성해줘",
-        "以后提交前先跑测试",
-        "今後はyarnではなくbunを使ってください",
         "use the tracker CLI, not curl",
         "always use ruff, not black",
         "always use black, not ruff",

@@ -12,7 +12,7 @@ use std::process::Command;
 use assert_cmd::assert::{Assert, OutputAssertExt};
 pub use chat::{Answer, Chat};
 use scratch::Scratch;
-use serde_json::Value;
+use serde_json::{Value, json};
 pub use transcript::Transcript;
 
 pub struct User(Scratch);
@@ -115,6 +115,15 @@ impl DerefMut for User {
     fn deref_mut(&mut self) -> &mut Scratch {
         &mut self.0
     }
+}
+
+/// A rule that denies every run of `program`.
+pub fn banning(id: &str, text: &str, program: &str) -> Value {
+    json!({"id": id, "text": text, "checks": [{"command": {"program": program}, "action": "deny"}]})
+}
+
+pub fn no_npm() -> Value {
+    banning("no-npm", "No npm.", "npm")
 }
 
 pub fn list(value: Value) -> Vec<Value> {

@@ -42,7 +42,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     let (mut yardstick, mut seconds) = (Vec::new(), vec![Vec::new(); COMMANDS.len()]);
     for _ in 0..runs {
         for ((line, expected), seconds) in COMMANDS.iter().zip(&mut seconds) {
-            yardstick.push(measure::run(&mut home.command("true"))?.seconds);
+            yardstick.push(measure::run(&mut home.command(super::yardstick()?))?.seconds);
             let run = measure::run(home.habitual().arg("prefs").args(line.split(' ')))?;
             ensure!(run.stdout.contains(expected), "wrong answer to `prefs {line}`: {}", run.stdout);
             seconds.push(run.seconds);

@@ -18,17 +18,9 @@ pub fn run(bench: &Bench) -> Result<()> {
         parses.push(scan::parse_in_python(&home, &history)?);
         let replay = measure::run(home.habitual().args(["rule", "try", rules::USE_PNPM, "--json"]))?;
         let report: Value = serde_json::from_str(&replay.stdout)?;
-        ensure!(holds(&report, history.npm_installs), "expected {} broken calls: {report:#}", history.npm_installs);
+        ensure!(report["count"] == history.npm_installs, "expected {} broken calls: {report:#}", history.npm_installs);
         replays.push(replay);
     }
     scan::print_beside_python(&history, &parses, &[("Replay of one rule", &replays)]);
     Ok(())
-}
-
-fn holds(report: &Value, count: u64) -> bool {
-    match report {
-        Value::Array(items) => items.iter().any(|item| holds(item, count)),
-        Value::Object(fields) => fields.values().any(|field| holds(field, count)),
-        other => other.as_u64() == Some(count),
-    }
 }
