@@ -70,7 +70,7 @@ impl Struggle {
                 self.has_coded |= name.is_none() && language_of(path).is_some();
             }
         }
-        let commands = &call.shell()?.script().commands;
+        let commands = call.commands();
         let (probes, steps): (Vec<_>, Vec<_>) = commands.iter().partition(|command| is_probe(command));
         // `sed -i` and `cat >` are edits too.
         self.has_coded |= !self.is_idle()

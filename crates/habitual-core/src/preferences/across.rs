@@ -123,11 +123,6 @@ impl Member {
     }
 }
 
-/// What a project has for `path` unless it says otherwise.
-pub fn inherited(user: &Value, path: &Path) -> Value {
-    Some(tree::get(user, path).clone()).filter(|value| !value.is_null()).unwrap_or_else(|| settings::default(path))
-}
-
 /// The value that most projects have, and how many have it. Of two as common, the earlier project's.
 pub fn commonest(members: &[Member], path: &Path, inherited: &Value) -> Option<(Value, usize)> {
     let mut tally = Vec::<(&Value, usize)>::new();
@@ -168,7 +163,7 @@ impl Analysis {
         user: &Value,
         [least, established, alert]: [f64; 3],
     ) -> usize {
-        let inherited = inherited(user, path);
+        let inherited = settings::or_default(user, path);
         let Some((standard, count)) = commonest(members, path, &inherited) else { return 0 };
         let adoption = count as f64 / members.len() as f64;
         let is_established = adoption >= established && count as f64 >= least;

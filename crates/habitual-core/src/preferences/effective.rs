@@ -67,6 +67,11 @@ impl Preferences {
         Self { user, project, project_file, ignored }
     }
 
+    /// As they are in a project that overrides nothing.
+    pub fn of_user(user: &Value) -> Self {
+        Self { user: user.clone(), ..Self::default() }
+    }
+
     /// What a project's file sets, in the shape of the user's.
     pub fn overrides(project_file: &Value) -> Value {
         let overridden = OVERRIDABLE.iter().map(|key| (key.to_string(), &project_file["overrides"][key]));

@@ -45,6 +45,11 @@ pub fn default(path: &[impl AsRef<str>]) -> Value {
     find(path).map_or(Value::Null, |setting| setting.default())
 }
 
+/// The value at `path` as it stands, or the default where none is set.
+pub fn or_default(tree: &Value, path: &[impl AsRef<str>]) -> Value {
+    Some(tree::get(tree, path).clone()).filter(|value| !value.is_null()).unwrap_or_else(|| default(path))
+}
+
 /// The value at a known key if it is valid, or else the default.
 pub fn read(tree: &Value, key: &str) -> Value {
     let path = tree::path(key);

@@ -52,6 +52,11 @@ pub fn parse(text: &str) -> Result<Value> {
     invalid(format!("line {line}: `{key}` must be {shape}"))
 }
 
+/// `None` stands for a missing file.
+pub fn parse_stored(text: Option<&str>) -> Result<Value> {
+    text.map_or(Ok(empty()), parse)
+}
+
 /// `text`, which holds `before`, changed to hold `after`.
 pub fn rewrite(text: Option<&str>, before: &Value, after: &Value) -> Result<String> {
     let (Some(text), Some(before), Some(after)) = (text, before.as_object(), after.as_object()) else {

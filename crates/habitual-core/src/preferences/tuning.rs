@@ -163,9 +163,7 @@ impl Adviser<'_> {
             total if total >= samples("medium") => Confidence::Medium,
             _ => Confidence::Low,
         };
-        let current_value = Some(tree::get(self.user, path).clone())
-            .filter(|it| !it.is_null())
-            .unwrap_or_else(|| settings::default(path));
+        let current_value = settings::or_default(self.user, path);
         if !tree::is_same(&current_value, &suggested_value) {
             // Squared, so that much evidence of a small fault outranks a little of a large one.
             let priority = f64::from(confidence as u8).powi(2) * (tally.acceptance() - IDEAL).abs();

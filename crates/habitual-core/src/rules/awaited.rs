@@ -60,13 +60,11 @@ impl Awaited<'_> {
     pub fn find<'f>(&self, call: &Call, footprint: &'f Footprint<'f>) -> Vec<Found<'f>> {
         let world = footprint.world;
         let counts = |trigger: &Trigger, found: &Found| {
-            let (Trigger::Command(trigger), Some((index, shell))) = (trigger, found.command.zip(call.shell())) else {
+            let (Trigger::Command(trigger), Some(index)) = (trigger, found.command) else {
                 return true;
             };
-            let only_looks = shell.script().commands[index]
-                .args
-                .iter()
-                .any(|arg| among(ONLY_LOOKS, arg) && !trigger.flags.contains(arg));
+            let only_looks =
+                call.commands()[index].args.iter().any(|arg| among(ONLY_LOOKS, arg) && !trigger.flags.contains(arg));
             let is_elsewhere = world.names(&found.place(call, world)).is_empty() && !world.names(&call.cwd).is_empty();
             !only_looks && !is_elsewhere
         };

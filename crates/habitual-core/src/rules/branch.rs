@@ -37,7 +37,7 @@ pub fn possible_branches(call: &Call, found: &Found, world: &dyn World) -> Vec<S
 
 /// If it acts in a worktree that the line itself adds, that worktree's branch.
 pub fn new_worktree_branch(call: &Call, found: &Found, world: &dyn World) -> Option<String> {
-    let earlier = &call.shell()?.script().commands[..found.command?];
+    let earlier = &call.commands()[..found.command?];
     let mut adds = earlier.iter().filter(|command| command.is_git("worktree add"));
     adds.find_map(|add| {
         let named = add.args.iter().skip_while(|arg| !matches!(arg.as_str(), "-b" | "-B")).nth(1).map(String::as_str);

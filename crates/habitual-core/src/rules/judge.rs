@@ -112,8 +112,7 @@ impl Judge<'_> {
         let rewrite =
             footprint.last_rewrite(call, command).filter(|_| done.since == Since::Edit && done.paths.is_empty());
         let last_edit = edits.rev().find(|touch| !touch.is_scratch()).and_then(|touch| touch.command).max(rewrite);
-        let required =
-            command.zip(call.shell()).map_or(&[][..], |(index, shell)| &shell.script().commands[index].after);
+        let required = command.map_or(&[][..], |index| &call.commands()[index].after);
         let mut runs = done.find(call, footprint).into_iter().filter_map(|found| found.command);
         runs.any(|run| required.contains(&run) && last_edit <= Some(run))
             || (last_edit.is_none() && self.conversation.has_done(done, self.world))

@@ -18,7 +18,7 @@ pub struct Passage {
 
 /// The message or body that the command at `index` sends, and the files that it reads one from.
 pub fn messages(call: &Call, index: usize, world: &dyn World) -> Vec<Passage> {
-    let Some(command) = call.shell().map(|shell| &shell.script().commands[index]) else { return Vec::new() };
+    let Some(command) = call.commands().get(index) else { return Vec::new() };
     let Some(place) = destination(command) else { return Vec::new() };
     // Where a message is kept, and which repository it goes to, are not part of it.
     let args = own_args(command);
@@ -66,9 +66,9 @@ pub fn message_files(call: &Call, index: usize, world: &dyn World) -> Vec<String
 
 /// The lines that the commit at `index` adds, after what the line itself does to the files.
 pub fn additions(call: &Call, index: usize, world: &dyn World) -> Vec<Passage> {
-    let (Some(selection), Some(shell)) = (Selection::of(call, index, world), call.shell()) else { return Vec::new() };
+    let Some(selection) = Selection::of(call, index, world) else { return Vec::new() };
     let mut passages = world.additions(&selection);
-    for write in shell.script().commands[..index].iter().flat_map(|command| &command.writes) {
+    for write in call.commands()[..index].iter().flat_map(|command| &command.writes) {
         let mut path = absolute(&write.path, call, world);
         let source = write.from.as_ref().map(|from| absolute(from, call, world));
         if world.kind(&path) == Some(Kind::Folder) {

@@ -31,7 +31,7 @@ pub struct Selection {
 impl Selection {
     /// For the command at `index`, if that is a commit.
     pub fn of(call: &Call, index: usize, world: &dyn World) -> Option<Self> {
-        let commands = &call.shell()?.script().commands;
+        let commands = call.commands();
         let commit = commands.get(index).filter(|command| command.is_git("commit"))?;
         let specs = |command: &Command| -> Vec<_> {
             let whole = |path: &str| absolute(&command.dir.join(path), call, world);

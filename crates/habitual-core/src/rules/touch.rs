@@ -75,7 +75,7 @@ impl<'a> Footprint<'a> {
 
     /// The last command before `end` that may rewrite files of the project without naming them, as a formatter does.
     pub fn last_rewrite(&self, call: &Call, end: Option<usize>) -> Option<usize> {
-        let commands = &call.shell()?.script().commands;
+        let commands = call.commands();
         let is_here = |command: &Command| !self.world.names(&absolute(&command.dir, call, self.world)).is_empty();
         commands[..end.unwrap_or(commands.len())]
             .iter()

@@ -113,11 +113,7 @@ pub struct Found<'a> {
 impl Found<'_> {
     /// The file that it touches, or else the folder that it runs in.
     pub fn place(&self, call: &Call, world: &dyn World) -> camino::Utf8PathBuf {
-        let folder = || {
-            self.command
-                .zip(call.shell())
-                .map(|(index, shell)| absolute(&shell.script().commands[index].dir, call, world))
-        };
+        let folder = || self.command.map(|index| absolute(&call.commands()[index].dir, call, world));
         self.touch.map(|touch| touch.path.clone()).or_else(folder).unwrap_or(call.cwd.clone())
     }
 }

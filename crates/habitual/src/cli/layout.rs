@@ -20,9 +20,13 @@ pub fn section(heading: &str, body: String) -> String {
     if body.is_empty() { body } else { format!("{heading}\n{body}\n\n") }
 }
 
-/// "today", "3 days ago"
 pub fn ago(then: Time, now: Time) -> String {
-    match (now - then).num_days() {
+    days_ago((now - then).num_days())
+}
+
+/// "today", "3 days ago"
+pub fn days_ago(days: i64) -> String {
+    match days {
         ..=0 => "today".into(),
         days => format!("{} ago", counted(days as usize, "day")),
     }

@@ -58,11 +58,15 @@ pub fn run(console: &Console, command: Command) -> Result<Output> {
                     .map(|(name, value)| (name.into(), value.into()))
                     .context("a setting is NAME=VALUE")
             });
-            let changes = enabling(site, &name, scope, settings.collect::<Result<_>>()?)?;
-            let rules: Vec<Rule> = changes
-                .iter()
-                .filter_map(|change| if let Change::Keep { rule, .. } = change { Some(rule.clone()) } else { None })
-                .collect();
+            let settings = settings.collect::<Result<_>>()?;
+            let pack = Pack::named(&name).map_err(|error| anyhow!(error))?;
+            let rules = rules_of(site, &pack, scope, settings)?;
+            let earlier =
+                present.all.iter().filter(|scoped| scoped.scope == scope && Pack::of(&scoped.rule) == Some(pack.name));
+            let dropped = earlier
+                .filter(|scoped| rules.iter().all(|rule| rule.id != scoped.rule.id))
+                .map(|scoped| Change::Remove { id: scoped.rule.id.clone(), scope });
+            let changes: Vec<_> = dropped.chain(rules.iter().map(|rule| Change::keep(rule.clone(), scope))).collect();
             let tallies = replay(site, &rules, false, REPLAY_PATIENCE);
             let mut output = console.change(&changes)?;
             let replays = rules.iter().zip(&tallies).map(|(rule, tally)| {
@@ -72,10 +76,8 @@ pub fn run(console: &Console, command: Command) -> Result<Output> {
             });
             (output.text, output.json["replay"]) =
                 (format!("{}\n{}", joined(replays, "\n"), output.text), json!(tallies));
-            let clash = Pack::named(&name)
-                .ok()
-                .and_then(|pack| pack.clashes)
-                .filter(|other| present.active().any(|scoped| Pack::of(&scoped.rule) == Some(other)));
+            let clash =
+                pack.clashes.filter(|other| present.active().any(|scoped| Pack::of(&scoped.rule) == Some(other)));
             output.warnings.extend(clash.map(|other| format!("{other} is on too, and asks for the opposite")));
             Ok(output)
         }
@@ -92,9 +94,8 @@ pub fn run(console: &Console, command: Command) -> Result<Output> {
     }
 }
 
-/// The changes that put a pack's rules into a scope.
-pub fn enabling(site: &Site, name: &str, scope: Scope, mut values: BTreeMap<String, String>) -> Result<Vec<Change>> {
-    let pack = Pack::named(name).map_err(|error| anyhow!(error))?;
+/// A pack's rules for a scope, with its settings checked and the project's test command filled in.
+pub fn rules_of(site: &Site, pack: &Pack, scope: Scope, mut values: BTreeMap<String, String>) -> Result<Vec<Rule>> {
     if let Some(unknown) = values.keys().find(|name| !pack.settings.contains_key(*name)) {
         anyhow::bail!("{} has no setting `{unknown}`; `habitual pack list` shows its settings", pack.name);
     }
@@ -112,15 +113,7 @@ pub fn enabling(site: &Site, name: &str, scope: Scope, mut values: BTreeMap<Stri
             SettingKind::Tests | SettingKind::Flag | SettingKind::Words => {}
         }
     }
-    let (rules, present) = (pack.rules(&values).map_err(|error| anyhow!(error))?, rules::load(site).set);
-    let earlier =
-        present.all.iter().filter(|scoped| scoped.scope == scope && Pack::of(&scoped.rule) == Some(pack.name));
-    let dropped = earlier
-        .filter(|scoped| rules.iter().all(|rule| rule.id != scoped.rule.id))
-        .map(|scoped| Change::Remove { id: scoped.rule.id.clone(), scope });
-    let mut changes: Vec<_> = dropped.collect();
-    changes.extend(rules.into_iter().map(|rule| Change::keep(rule, scope)));
-    Ok(changes)
+    pack.rules(&values).map_err(|error| anyhow!(error))
 }
 
 fn list(present: &RuleSet) -> Output {

@@ -77,7 +77,7 @@ fn make_template(contents: &mut Value, user: &Value) {
     rules.iter_mut().for_each(|rule| drop(tree::remove(rule, &["scope"])));
     keep_only(contents, &FOR_TEMPLATES);
     // Whoever applies it gets the values that hold here, set or not.
-    let own = Preferences { user: user.clone(), ..Preferences::default() };
+    let own = Preferences::of_user(user);
     contents["confidenceThresholds"] = own.get(&["confidenceThresholds"]);
     for (path, value) in tree::leaves(user) {
         if path[0] == learn::SECTION && edit::was_stated(user, &path) {

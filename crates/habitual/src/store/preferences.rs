@@ -88,7 +88,7 @@ pub fn settle(site: &Site, fold: Fold) -> Result<Vec<String>> {
     }
     let _lock = Lock::to_change(site)?;
     let (records, stored) = (inbox.read()?.records, files::read_text(&path)?);
-    let Ok(before) = stored.as_deref().map_or(Ok(text::empty()), text::parse) else { return Ok(Vec::new()) };
+    let Ok(before) = text::parse_stored(stored.as_deref()) else { return Ok(Vec::new()) };
     let most = if fold == Fold::All { records.len() } else { learn::ripe(&records, site.now) };
     let mut user = before.clone();
     let news = learn::fold(&mut user, &records, most, zone(&records, site), site.now);
@@ -120,7 +120,7 @@ pub fn note_written(site: &Site, path: &Utf8Path, written: Option<&str>) -> Resu
 
 /// The values that a change makes to the user's file, which learning will go on changing around them.
 pub fn changed_values(site: &Site, path: &Utf8Path, before: Option<&str>, after: Option<&str>) -> Vec<Difference> {
-    let tree = |text: Option<&str>| text.map_or(Ok(text::empty()), text::parse).ok();
+    let tree = |text: Option<&str>| text::parse_stored(text).ok();
     let trees = (path == user_path(site)).then(|| tree(before).zip(tree(after))).flatten();
     trees.map(|(before, after)| tree::differences(&before, &after)).unwrap_or_default()
 }

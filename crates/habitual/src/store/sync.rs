@@ -45,11 +45,12 @@ fn project_targets(site: &Site) -> Vec<Utf8PathBuf> {
 
 /// Whether the host reads `agents` through `claude`, by a link or a chain of imports.
 fn leads_to(claude: &Utf8Path, agents: &Utf8Path) -> bool {
-    let mut reached = BTreeSet::from([real(claude)]);
+    let (mut reached, mut unread) = (BTreeSet::from([real(claude)]), vec![real(claude)]);
     for _ in 0..MAX_IMPORT_DEPTH {
-        for file in reached.clone() {
+        for file in std::mem::take(&mut unread) {
             let imports = plain_file(files::read_text(&file).ok().flatten().unwrap_or_default()).imports();
-            reached.extend(imports.iter().filter_map(|import| import_target(&file, import)).map(|path| real(&path)));
+            let targets = imports.iter().filter_map(|import| import_target(&file, import)).map(|path| real(&path));
+            unread.extend(targets.filter(|target| reached.insert(target.clone())));
         }
     }
     reached.contains(&real(agents))

@@ -1,7 +1,7 @@
 //! Finds where a sentence names a phrase, in any of its forms.
 
 use super::words::words;
-use crate::event::text::{among, is_cjk};
+use crate::event::text::{among, head, is_cjk};
 
 /// No request is made this often in one sentence.
 const MAX_MENTIONS: usize = 12;
@@ -80,13 +80,12 @@ pub fn mentions<'t>(phrase: &'t str, sentence: &'t str) -> Vec<Mention<'t>> {
     places.sort_unstable_by_key(|(start, ..)| *start);
     let is_in_question = sentence.trim_end().ends_with(['?', '？']);
     let mention = |(start, end, form): (usize, usize, Form)| {
-        let to = sentence[end..].char_indices().nth(REACH_CHARS).map_or(sentence.len(), |(at, _)| end + at);
         let from = sentence[..start].char_indices().nth_back(REACH_CHARS).map_or(0, |(at, _)| at);
         Mention {
             phrase,
             before: &sentence[from..start],
             word: &sentence[start..end],
-            after: &sentence[end..to],
+            after: head(&sentence[end..], REACH_CHARS),
             form,
             is_in_question,
         }

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::Prefs;
 use crate::cli::console::Output;
-use crate::cli::layout::{section, table};
+use crate::cli::layout::{days_ago, section, table};
 use crate::cli::share;
 use crate::jobs::library::{Library, Source, place_of};
 
@@ -71,9 +71,7 @@ impl Prefs<'_> {
         for source in library.sources() {
             let (count, place) = (library.known(&source).map(|listings| listings.len()), source.place().ok());
             let age = place.as_ref().filter(|place| place.is_remote()).and_then(|place| library.age(place));
-            let fetched = age.map(|days| {
-                format!(", fetched {} ago", counted(days as usize, "day")).replace(" 0 days ago", " today")
-            });
+            let fetched = age.map(|days| format!(", fetched {}", days_ago(days as i64)));
             let state =
                 count.map_or("not fetched".into(), |count| counted(count, "template") + &fetched.unwrap_or_default());
             json.push(

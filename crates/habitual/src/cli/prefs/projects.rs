@@ -130,7 +130,7 @@ impl Prefs<'_> {
         let (user, as_rule) = (&self.current.user, vec![RULE.into(), key.trim_start_matches("rule.").into()]);
         let is_rule = self.rule(members, &as_rule).is_some();
         let path = if is_rule { as_rule } else { self.resolve(key) };
-        let (inherited, own) = (across::inherited(user, &path), tree::get(&self.current.project, &path));
+        let (inherited, own) = (settings::or_default(user, &path), tree::get(&self.current.project, &path));
         let usual = across::commonest(members, &path, &inherited).map(|(value, _)| value);
         let value = match typed {
             _ if is_rule => Value::Bool(true),

@@ -102,7 +102,7 @@ impl Prefs<'_> {
             }
             None => {}
         }
-        let inherited = Preferences { user: self.current.user.clone(), ..Preferences::default() };
+        let inherited = Preferences::of_user(&self.current.user);
         let (context, overrides): (Vec<_>, Vec<_>) = tree::leaves(&self.current.project)
             .into_iter()
             .filter(|(_, value)| !value.as_array().is_some_and(Vec::is_empty))

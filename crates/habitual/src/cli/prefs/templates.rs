@@ -100,7 +100,7 @@ impl Prefs<'_> {
             TemplateCommand::Compare { first, second } => {
                 let contents = |name: &String| share::chain(console, &library, name).map(|chain| chain.contents());
                 let (left, right) = (contents(&first)?, second.as_ref().map(contents).transpose()?);
-                let own = Preferences { user: self.current.user.clone(), ..Preferences::default() };
+                let own = Preferences::of_user(&self.current.user);
                 let mut yours = json!({});
                 tree::leaves(&left).into_iter().for_each(|(path, _)| tree::put(&mut yours, &path, own.get(&path)));
                 compared([&first, second.as_deref().unwrap_or("yours")], &left, &right.unwrap_or(yours))

@@ -3,13 +3,13 @@
 use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
 use habitual_core::engine::bundle::Bundle;
-use habitual_core::engine::change::Change;
 use habitual_core::event::text::{excerpt, short_hash};
 use habitual_core::preferences::catalog::Place;
 use habitual_core::preferences::merge::Strategy;
 use habitual_core::preferences::template::Chain;
 use habitual_core::preferences::{Error, envelope, text, tree};
 use habitual_core::rules::Scope;
+use habitual_core::rules::packs::Pack;
 use serde_json::{Value, json};
 
 use super::How;
@@ -100,11 +100,9 @@ fn bundle(console: &Console, whole: Value, how: &How) -> Result<Bundle> {
         let plain = |(name, value): (&String, &Value)| (name.clone(), tree::plain(value));
         let (name, values) =
             (pack.as_str().unwrap_or(tree::text(&pack["name"])), tree::members(&pack["settings"]).map(plain));
-        let changes = crate::cli::pack::enabling(site, name, how.scope.unwrap_or(Scope::User), values.collect())?;
-        let kept = changes
-            .into_iter()
-            .filter_map(|it| if let Change::Keep { rule, scope, .. } = it { Some((scope, rule)) } else { None });
-        bundle.shares[0].rules.extend(kept);
+        let (pack, scope) = (Pack::named(name).map_err(anyhow::Error::msg)?, how.scope.unwrap_or(Scope::User));
+        let rules = crate::cli::pack::rules_of(site, &pack, scope, values.collect())?;
+        bundle.shares[0].rules.extend(rules.into_iter().map(|rule| (scope, rule)));
     }
     for root in bundle.shares.iter_mut().filter_map(|share| share.root.as_mut()) {
         *root = real(&site.absolute(root.as_str()));

@@ -35,7 +35,7 @@ pub fn register(site: &Site) -> Result<()> {
     }
     let _lock = Lock::to_change(site)?;
     let stored = files::read_text(&path)?;
-    let Ok(before) = stored.as_deref().map_or(Ok(text::empty()), text::parse) else { return Ok(()) };
+    let Ok(before) = text::parse_stored(stored.as_deref()) else { return Ok(()) };
     let mut after = before.clone();
     Registration { path: root.clone(), ..Registration::default() }.apply(&mut after, &home, site.now);
     if after != before {

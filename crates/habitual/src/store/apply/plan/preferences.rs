@@ -91,7 +91,7 @@ impl Planner<'_> {
 
     pub(super) fn edit_tree<R>(&mut self, path: &Utf8Path, edit: impl FnOnce(&mut Value) -> Result<R>) -> Result<R> {
         let file = self.file(path, files::read_text)?;
-        let before = file.after.as_deref().map_or(Ok(text::empty()), text::parse);
+        let before = text::parse_stored(file.after.as_deref());
         let before = before.with_context(|| format!("{path} is left as it is until you mend it"))?;
         let mut after = before.clone();
         let result = edit(&mut after)?;
