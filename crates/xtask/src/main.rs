@@ -14,8 +14,10 @@ enum Task {
     Train {
         /// Labelled real prompts to fit and calibrate on, besides the written examples (JSON Lines)
         #[arg(long, value_name = "FILE")]
-        prompts: Option<PathBuf>,
+        prompts: PathBuf,
     },
+    /// Cut texts into sentences for the network's trainer: JSON Lines from standard input to standard output
+    Sentences,
     /// Measure the scorer on authors that it was not fitted to
     Evaluate(scorer::Evaluation),
     /// Time the release binary beside its yardsticks
@@ -24,7 +26,8 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
-        Task::Train { prompts } => scorer::train(prompts.as_deref()),
+        Task::Train { prompts } => scorer::train(&prompts),
+        Task::Sentences => scorer::export(),
         Task::Evaluate(evaluation) => evaluation.run(),
         Task::Bench(args) => bench::run(args),
     }

@@ -4,7 +4,7 @@ mod reported;
 
 use std::ops::Range;
 
-use super::scorer::{Lexicon, Sentence, Weights, sentences};
+use super::scorer::{Judged, Lexicon, Sentence, Weights, judge};
 use crate::event::text::offset;
 use reported::{outside, reported};
 
@@ -44,14 +44,11 @@ pub fn best_clause(own_words: &str) -> Option<Clause> {
 fn ranked(text: &str, floor: f32) -> Vec<Clause> {
     let (lexicon, weights) = (Lexicon::word_classes(), Weights::shipped());
     let mut clauses = Vec::new();
-    let mut scores = Vec::new();
     let mut reported_ranges = None;
-    let is_rule = |text: &str| {
-        sentences(text, &lexicon).any(|sentence| sentence.spans().any(|span| weights.score(&sentence, span) >= QUEUE))
-    };
-    for sentence in sentences(text, &lexicon) {
-        scores.clear();
-        scores.extend(sentence.spans().map(|span| weights.score(&sentence, span)));
+    let to_score = |log_odds: f32| weights.calibration.score(log_odds);
+    let is_rule = |text: &str| judge(text, &lexicon, &weights).iter().any(|judged| to_score(judged.best()) >= QUEUE);
+    for Judged { sentence, log_odds } in judge(text, &lexicon, &weights) {
+        let scores: Vec<f32> = log_odds.into_iter().map(to_score).collect();
         let mut score = scores.iter().copied().fold(0.0, f32::max);
         if score >= SHORTLIST {
             // A sentence that passes on another's words must be a rule without them.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use habitual_core::signals::own_words;
-use habitual_core::signals::scorer::{Lexicon, features, sentences};
+use habitual_core::signals::scorer::{Lexicon, NETWORK_FILE, features, sentences};
 use serde::Deserialize;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -15,7 +15,7 @@ pub type Span = Vec<(u64, f32)>;
 ///
 /// An indirect rule reads much like an ordinary remark. Taken as certain, such examples teach the scorer to queue those.
 const SETS: [(&str, f32, f32); 5] =
-    [("clear", 3.0, 1.0), ("forms", 12.0, 1.0), ("routine", 3.0, 1.0), ("varied", 1.0, 0.7), ("indirect", 0.15, 0.7)];
+    [("clear", 3.0, 1.0), ("forms", 12.0, 1.0), ("routine", 20.0, 1.0), ("varied", 1.0, 0.7), ("indirect", 0.15, 0.7)];
 
 /// A text, and how likely it is that one of its spans is a rule.
 pub struct Example {
@@ -112,9 +112,10 @@ pub fn real(path: &Path, lexicon: &Lexicon) -> Result<Vec<Prompt>> {
     super::data_lines(path)?.into_iter().map(read).collect()
 }
 
-/// Changes whenever the word classes, the written examples or the features that they get do.
+/// Changes whenever the network, the word classes, the written examples or the features that they get do.
 pub fn stamp(written: &[Written], word_classes: &[u8]) -> u64 {
     let mut hash = Xxh3::new();
+    hash.update(NETWORK_FILE);
     hash.update(word_classes);
     for Written { weight, example } in written {
         hash.update([weight, &example.target].map(|number| number.to_le_bytes()).as_flattened());

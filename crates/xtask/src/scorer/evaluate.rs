@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use habitual_core::signals::scorer::Lexicon;
-use habitual_core::signals::{Cues, QUEUE, SHORTLIST, cues};
+use habitual_core::signals::{Cues, cues};
 use serde_json::json;
 
 use super::corpus::{self, Prompt};
-use super::model::{self, logit_of};
+use super::model::{self, Model, Scored};
 
 const RESAMPLES: usize = 1000;
 
@@ -26,9 +26,6 @@ pub struct Evaluation {
     scores: Option<PathBuf>,
 }
 
-/// A prompt with the log odds that it got.
-type Scored<'a> = (&'a Prompt, f32);
-
 impl Evaluation {
     pub fn run(&self) -> Result<()> {
         let word_classes = super::word_classes()?;
@@ -36,18 +33,13 @@ impl Evaluation {
         let written = corpus::written(&lexicon)?;
         let real = corpus::real(&self.prompts, &lexicon)?;
         let real: Vec<&Prompt> = real.iter().collect();
-        let Some(held_out) = &self.held_out else {
-            let scored = model::out_of_fold(&written, &real);
-            let (queue, shortlist) = model::thresholds(&scored).unwrap_or_default();
-            return self.report(scored, queue, shortlist);
-        };
+        let in_folds = model::out_of_fold(&written, &real, &lexicon);
+        let (queue, shortlist) = model::thresholds(&in_folds)?;
+        let Some(held_out) = &self.held_out else { return self.report(in_folds, queue, shortlist) };
         let held_out = corpus::real(held_out, &lexicon)?;
         let is_seen = |prompt: &Prompt| real.iter().any(|seen| seen.author == prompt.author);
         ensure!(!held_out.iter().any(is_seen), "an author is in both --prompts and --held-out");
-        let model = model::calibrated(&written, &real);
-        let scored =
-            held_out.iter().filter(|prompt| prompt.is_random).map(|prompt| (prompt, model.logit(&prompt.example)));
-        self.report(scored.collect(), logit_of(QUEUE), logit_of(SHORTLIST))
+        self.report(Model::fit(&written, &real).judge(held_out.iter(), &lexicon), queue, shortlist)
     }
 
     fn report(&self, scored: Vec<Scored>, queue: f32, shortlist: f32) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod corpus;
 mod evaluate;
+mod export;
 mod fit;
 mod model;
 mod word_lists;
@@ -10,28 +11,22 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use habitual_core::signals::CUE_CLASSES;
-use habitual_core::signals::scorer::{Lexicon, ROLE_CLASSES, Weights};
+use habitual_core::signals::scorer::{Lexicon, ROLE_CLASSES};
 
 pub use evaluate::Evaluation;
+pub use export::export;
+use model::Model;
 
 /// Rewrites the compiled word lists and the weights.
-pub fn train(prompts: Option<&Path>) -> Result<()> {
+pub fn train(prompts: &Path) -> Result<()> {
     let word_classes = word_classes()?;
     let lexicon = Lexicon::new(&word_classes)?;
     let written = corpus::written(&lexicon)?;
-    let real = prompts.map(|path| corpus::real(path, &lexicon)).transpose()?.unwrap_or_default();
-    if real.is_empty() {
-        eprintln!("Without real prompts the scores are not calibrated, and too many prompts will be queued.");
-    }
-    let weights = model::calibrated(&written, &real.iter().collect::<Vec<_>>()).into_weights();
-    let table = Weights::encode(corpus::stamp(&written, &word_classes), &weights);
-    println!(
-        "{} written examples, {} real prompts: {} weights in {} KB",
-        written.len(),
-        real.len(),
-        weights.len(),
-        table.len() / 1024
-    );
+    let real = corpus::real(prompts, &lexicon)?;
+    let real: Vec<_> = real.iter().collect();
+    let calibration = model::calibration(model::thresholds(&model::out_of_fold(&written, &real, &lexicon))?);
+    let table = Model::fit(&written, &real).encode(corpus::stamp(&written, &word_classes), calibration);
+    println!("{} written examples, {} real prompts: {} KB of weights", written.len(), real.len(), table.len() / 1024);
 
     fs_err::write(data_path("cues.fst"), cue_list()?)?;
     fs_err::write(data_path("word-classes.fst"), &word_classes)?;
@@ -60,6 +55,8 @@ fn data_lines(path: &Path) -> Result<Vec<(String, String)>> {
 
 #[cfg(test)]
 mod tests {
+    use habitual_core::signals::scorer::Weights;
+
     use super::*;
 
     const STALE: &str = "is out of date: run `cargo xtask train --prompts FILE`";
@@ -72,7 +69,7 @@ mod tests {
     }
 
     #[test]
-    fn the_weights_were_fitted_with_these_features_classes_and_examples() -> Result<()> {
+    fn the_weights_were_fitted_with_these_features_classes_examples_and_network() -> Result<()> {
         let word_classes = word_classes()?;
         let written = corpus::written(&Lexicon::new(&word_classes)?)?;
         assert_eq!(Weights::shipped().stamp(), corpus::stamp(&written, &word_classes), "weights.bin {STALE}");

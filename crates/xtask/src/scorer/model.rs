@@ -1,8 +1,9 @@
 //! Chooses the features and the weight of each example, fits a model, and calibrates its scores.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
-use habitual_core::signals::scorer::bias_key;
+use anyhow::{Context, Result};
+use habitual_core::signals::scorer::{Calibration, Judged, Lexicon, Weights, judge};
 use habitual_core::signals::{QUEUE, SHORTLIST};
 
 use super::corpus::{Example, Prompt, Span, Written};
@@ -21,8 +22,13 @@ const QUEUED_SHARE: f32 = 0.04;
 /// A little over a fifth, since on other authors the same threshold has passed fewer.
 const SHORTLISTED_SHARE: f32 = 0.23;
 
-/// Weights by feature key.
-pub struct Model(HashMap<u64, f32>);
+const UNCALIBRATED: Calibration = Calibration { scale: 1.0, shift: 0.0 };
+
+/// A prompt with the log odds that it got.
+pub type Scored<'a> = (&'a Prompt, f32);
+
+/// Feature keys in order, each with its weight.
+pub struct Model(Vec<(u64, f32)>);
 
 impl Model {
     pub fn fit(written: &[Written], real: &[&Prompt]) -> Self {
@@ -42,48 +48,42 @@ impl Model {
         Self(keys.into_iter().zip(weights).filter(|(_, weight)| weight.abs() >= MIN_WEIGHT).collect())
     }
 
-    /// The log odds of the best span.
-    pub fn logit(&self, example: &Example) -> f32 {
-        let of_span = |span: &Span| span.iter().filter_map(|(key, value)| Some(self.0.get(key)? * value)).sum();
-        example.spans.iter().map(of_span).fold(f32::MIN, f32::max)
+    pub fn encode(&self, stamp: u64, calibration: Calibration) -> Vec<u8> {
+        Weights::encode(stamp, calibration, &self.0)
     }
 
-    pub fn into_weights(self) -> Vec<(u64, f32)> {
-        BTreeMap::from_iter(self.0).into_iter().collect()
+    /// The log odds of each prompt's best span, with the network's word on it, as the hook works them out.
+    pub fn judge<'a>(&self, prompts: impl Iterator<Item = &'a Prompt>, lexicon: &Lexicon) -> Vec<Scored<'a>> {
+        let table = self.encode(0, UNCALIBRATED);
+        let weights = Weights::new(&table).expect("just encoded");
+        let best = |text| judge(text, lexicon, &weights).iter().map(Judged::best).fold(f32::MIN, f32::max);
+        prompts.filter(|prompt| prompt.is_random).map(|prompt| (prompt, best(&prompt.own_words))).collect()
     }
 }
 
-pub fn logit_of(score: f32) -> f32 {
-    (score / (1.0 - score)).ln()
+/// Maps the log odds of the two thresholds to their fixed scores.
+pub fn calibration((queue, shortlist): (f32, f32)) -> Calibration {
+    let log_odds = |score: f32| (score / (1.0 - score)).ln();
+    let scale = (log_odds(QUEUE) - log_odds(SHORTLIST)) / (queue - shortlist);
+    Calibration { scale, shift: log_odds(QUEUE) - scale * queue }
 }
 
-/// A model of all the data, rescaled so that the thresholds pass their share of prompts by authors it has not seen.
-pub fn calibrated(written: &[Written], real: &[&Prompt]) -> Model {
-    let mut model = Model::fit(written, real);
-    if let Some((queue, shortlist)) = thresholds(&out_of_fold(written, real)) {
-        let scale = (logit_of(QUEUE) - logit_of(SHORTLIST)) / (queue - shortlist);
-        model.0.values_mut().for_each(|weight| *weight *= scale);
-        *model.0.entry(bias_key()).or_default() += logit_of(QUEUE) - scale * queue;
-    }
-    model
-}
-
-/// The log odds that the queue's and the shortlist's share of these prompts reach, if there are enough to tell.
-pub fn thresholds(scored: &[(&Prompt, f32)]) -> Option<(f32, f32)> {
+/// The log odds that the queue's and the shortlist's share of these prompts reach.
+pub fn thresholds(scored: &[Scored]) -> Result<(f32, f32)> {
     let mut logits: Vec<f32> = scored.iter().map(|&(_, logit)| logit).collect();
     logits.sort_by(|a, b| b.total_cmp(a));
     let passing = |share: f32| logits.get((share * logits.len() as f32) as usize).copied();
-    passing(QUEUED_SHARE).zip(passing(SHORTLISTED_SHARE)).filter(|(queue, shortlist)| queue > shortlist)
+    let both = passing(QUEUED_SHARE).zip(passing(SHORTLISTED_SHARE)).filter(|(queue, shortlist)| queue > shortlist);
+    both.context("too few prompts have `\"sample\": \"random\"` to set the thresholds by")
 }
 
-/// Scores each randomly drawn prompt with a model that saw nothing by its author.
-pub fn out_of_fold<'a>(written: &[Written], real: &[&'a Prompt]) -> Vec<(&'a Prompt, f32)> {
+/// Scores each randomly drawn prompt with weights that saw nothing by its author.
+pub fn out_of_fold<'a>(written: &[Written], real: &[&'a Prompt], lexicon: &Lexicon) -> Vec<Scored<'a>> {
     let authors: BTreeSet<&str> = real.iter().map(|prompt| prompt.author.as_str()).collect();
     let fold_of: HashMap<&str, usize> = authors.iter().copied().zip((0..FOLDS).cycle()).collect();
     let score_fold = |fold| {
         let (test, train): (Vec<&Prompt>, _) = real.iter().partition(|prompt| fold_of[prompt.author.as_str()] == fold);
-        let model = Model::fit(written, &train);
-        test.into_iter().filter(|prompt| prompt.is_random).map(move |prompt| (prompt, model.logit(&prompt.example)))
+        Model::fit(written, &train).judge(test.into_iter(), lexicon)
     };
     (0..FOLDS.min(authors.len())).flat_map(score_fold).collect()
 }
@@ -129,8 +129,7 @@ mod tests {
             own_words: String::new(),
             example: example(1.0, key),
         });
-        let weights =
-            Model::fit(&[Written { weight: 1.0, example: example(0.0, written) }], &prompts.each_ref()).into_weights();
+        let weights = Model::fit(&[Written { weight: 1.0, example: example(0.0, written) }], &prompts.each_ref()).0;
         let signs: Vec<_> = weights.iter().map(|&(key, weight)| (key, weight > 0.0)).collect();
         assert_eq!(signs, [(written, false), (common, true)]);
     }

@@ -38,7 +38,7 @@ pub fn features(sentence: &Sentence, span: Range<usize>, mut emit: impl FnMut(u6
     let tokens = &sentence.tokens[span.clone()];
     let length = tokens.len() as f32 + 3.0;
     let (word_value, class_value) = (length.sqrt().recip(), 0.7 * length.powf(-0.35));
-    emit(bias_key(), 1.0);
+    emit(key(Kind::Bias, &[]), 1.0);
 
     // A lone word mostly tells a project's subject, so it counts for less than a run of words.
     let mut last = [EDGE; 2];
@@ -79,11 +79,6 @@ pub fn features(sentence: &Sentence, span: Range<usize>, mut emit: impl FnMut(u6
     bits(around & !ROLES).for_each(|class| emit(key(Kind::Around, &[class]), 0.1));
 }
 
-/// The feature that every span has.
-pub fn bias_key() -> u64 {
-    key(Kind::Bias, &[])
-}
-
 fn classes_of(tokens: &[Token]) -> u64 {
     tokens.iter().fold(0, |all, token| all | token.classes)
 }
@@ -97,7 +92,7 @@ fn shape_of(token: &Token) -> u64 {
     }
 }
 
-fn bits(mut set: u64) -> impl Iterator<Item = u64> {
+pub(super) fn bits(mut set: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros().into());
         set &= set.wrapping_sub(1);

@@ -6,6 +6,7 @@ use super::Lexicon;
 use crate::event::text::{hash, head};
 
 const STEM_CHARS: usize = 4;
+const ENDING_CHARS: usize = 3;
 
 /// A word, one character of a script without spaces, or a pause such as a comma.
 #[derive(Clone, Debug)]
@@ -16,6 +17,8 @@ pub struct Token {
     pub(super) word: u64,
     /// A hash of a long word's first letters, which its other forms share.
     pub(super) stem: Option<u64>,
+    /// A hash of its last letters, which tell its form.
+    pub(super) ending: Option<u64>,
     /// The classes of the phrase that starts here, one bit each.
     pub(in crate::signals) classes: u64,
     /// It continues a phrase that an earlier token started.
@@ -43,6 +46,7 @@ pub(in crate::signals) fn tokenise(sentence: &str, lexicon: &Lexicon) -> Vec<Tok
     let to_token = |(bytes, at): (Range<usize>, Range<usize>)| {
         let word = &normal[at.clone()];
         let stem = Some(head(word, STEM_CHARS)).filter(|stem| stem.len() < word.len());
+        let ending = word.char_indices().nth_back(ENDING_CHARS).map(|(at, c)| &word[at + c.len_utf8()..]);
         let continues = at.start < phrase_end;
         let mut classes = 0;
         if !continues {
@@ -55,6 +59,7 @@ pub(in crate::signals) fn tokenise(sentence: &str, lexicon: &Lexicon) -> Vec<Tok
             bytes,
             word: hash(word),
             stem: stem.map(hash),
+            ending: ending.map(hash),
             classes,
             continues,
             is_pause: word == ",",

@@ -7,17 +7,34 @@ use super::{Sentence, features};
 /// A weight is stored as a 16-bit count of these.
 const STEP: f32 = 1.0 / 1024.0;
 
-/// An eight-byte stamp, then slots of a 16-bit tag (0 if empty) and a 16-bit weight, all little-endian.
+/// Turns log odds into a score that the fixed thresholds apply to.
+#[derive(Clone, Copy)]
+pub struct Calibration {
+    pub scale: f32,
+    pub shift: f32,
+}
+
+impl Calibration {
+    /// How much a span sounds like a lasting preference, from 0 to 1.
+    pub fn score(self, log_odds: f32) -> f32 {
+        1.0 / (1.0 + (-self.scale * log_odds - self.shift).exp())
+    }
+}
+
+/// An eight-byte stamp and the calibration, then slots of a 16-bit tag (0 if empty) and a 16-bit weight, all little-endian.
 pub struct Weights<'a> {
     stamp: &'a [u8; 8],
+    pub calibration: Calibration,
     slots: &'a [[u8; 4]],
 }
 
 impl<'a> Weights<'a> {
     /// Reads what [`Weights::encode`] wrote.
     pub fn new(bytes: &'a [u8]) -> Option<Self> {
-        let (stamp, slots) = bytes.split_first_chunk()?;
-        Some(Self { stamp, slots: slots.as_chunks().0 })
+        let (stamp, rest) = bytes.split_first_chunk()?;
+        let (calibration, slots) = rest.as_chunks().0.split_first_chunk()?;
+        let [scale, shift] = calibration.map(f32::from_le_bytes);
+        Some(Self { stamp, calibration: Calibration { scale, shift }, slots })
     }
 
     /// The weights that the scorer ships with.
@@ -26,7 +43,7 @@ impl<'a> Weights<'a> {
     }
 
     /// Lays out a table for these keys and weights. `stamp` says what it was trained on.
-    pub fn encode(stamp: u64, weights: &[(u64, f32)]) -> Vec<u8> {
+    pub fn encode(stamp: u64, calibration: Calibration, weights: &[(u64, f32)]) -> Vec<u8> {
         // Half empty, so that the search for an absent key ends soon.
         let mut slots = vec![[0; 4]; weights.len() * 2 + 1];
         for &(key, weight) in weights {
@@ -34,7 +51,8 @@ impl<'a> Weights<'a> {
             slots[free][..2].copy_from_slice(&tag(key));
             slots[free][2..].copy_from_slice(&((weight / STEP).round() as i16).to_le_bytes());
         }
-        [&stamp.to_le_bytes(), slots.as_flattened()].concat()
+        let calibration = [calibration.scale, calibration.shift].map(f32::to_le_bytes);
+        [&stamp.to_le_bytes(), calibration.as_flattened(), slots.as_flattened()].concat()
     }
 
     /// The stamp given to [`Weights::encode`].
@@ -42,11 +60,11 @@ impl<'a> Weights<'a> {
         u64::from_le_bytes(*self.stamp)
     }
 
-    /// How much a span sounds like a lasting preference, from 0 to 1.
-    pub fn score(&self, sentence: &Sentence, span: Range<usize>) -> f32 {
+    /// The log odds that a span is a rule.
+    pub fn log_odds(&self, sentence: &Sentence, span: Range<usize>) -> f32 {
         let mut sum = 0.0;
         features(sentence, span, |key, value| sum += self.weight(key) * value);
-        1.0 / (1.0 + (-sum).exp())
+        sum
     }
 
     fn weight(&self, key: u64) -> f32 {

@@ -1,0 +1,61 @@
+//! Joins the two models: the weights judge every span, and the network reads the sentences that they find promising.
+
+use std::ops::Range;
+
+use super::{Lexicon, Network, Sentence, Weights, sentences};
+
+/// Below these log odds from the weights, the network does not change the result. That spares it half of all words.
+const PROMISING: f32 = -3.0;
+/// How much the network counts beside the weights.
+const NETWORK_SHARE: f32 = 0.6;
+/// What the network is taken to say of a span that it has not read.
+const UNREAD: f32 = -4.0;
+/// The most tokens read of one sentence and of one text, so that a long prompt does not hold up its hook.
+const SENTENCE_TOKENS: usize = 64;
+const TEXT_TOKENS: usize = 160;
+
+/// A sentence, and the log odds that each of its [spans](Sentence::spans) is a rule.
+pub struct Judged<'a> {
+    pub sentence: Sentence<'a>,
+    pub log_odds: Vec<f32>,
+}
+
+impl Judged<'_> {
+    /// The log odds of its best span.
+    pub fn best(&self) -> f32 {
+        self.log_odds.iter().copied().fold(f32::MIN, f32::max)
+    }
+
+    /// The tokens for the network: all, or as many as fit from the best span on.
+    fn window(&self) -> Range<usize> {
+        let best = self.sentence.spans().zip(&self.log_odds).max_by(|a, b| a.1.total_cmp(b.1));
+        let end = self.sentence.tokens.len().min(best.map_or(0, |(span, _)| span.start) + SENTENCE_TOKENS);
+        end.saturating_sub(SENTENCE_TOKENS)..end
+    }
+}
+
+/// The sentences of `text`, the most promising first.
+pub fn judge<'a>(text: &'a str, lexicon: &'a Lexicon, weights: &Weights) -> Vec<Judged<'a>> {
+    let weigh = |sentence: Sentence<'a>| {
+        let log_odds = sentence.spans().map(|span| weights.log_odds(&sentence, span)).collect();
+        Judged { sentence, log_odds }
+    };
+    let mut all: Vec<Judged> = sentences(text, lexicon).map(weigh).collect();
+    all.sort_by(|a, b| b.best().total_cmp(&a.best()));
+
+    let mut room = TEXT_TOKENS;
+    for judged in &mut all {
+        let window = Some(judged.window()).filter(|window| judged.best() >= PROMISING && window.len() <= room);
+        let window = window.unwrap_or_default();
+        room -= window.len();
+        let tokens = &judged.sentence.tokens[window.clone()];
+        let outputs = if tokens.is_empty() { Vec::new() } else { Network::shipped().read(tokens) };
+        for (span, log_odds) in judged.sentence.spans().zip(&mut judged.log_odds) {
+            let [start, end] = [span.start, span.end].map(|at| at.clamp(window.start, window.end) - window.start);
+            let read = &outputs[start..end];
+            let network = if read.is_empty() { UNREAD } else { read.iter().sum::<f32>() / read.len() as f32 };
+            *log_odds += NETWORK_SHARE * network;
+        }
+    }
+    all
+}
