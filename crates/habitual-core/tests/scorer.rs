@@ -100,6 +100,13 @@ fn a_long_sentence_is_cut_around_its_focus() {
     assert!(clause.sentence.contains("page, never push to main, fix"));
 }
 
+#[test]
+fn a_rule_scores_the_same_after_more_text_than_the_network_reads() {
+    let rule = "Never add emojis to commits.";
+    let tasks = "Then write the docs for the export command and use the new layout there. ".repeat(20);
+    assert_eq!(best_clause(&format!("{tasks}{rule}")), best_clause(rule));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Lexicon, Network, Sentence, Weights, sentences};
 
-/// Below these log odds from the weights, the network does not change the result. That spares it half of all words.
+/// Below these log odds from the weights, reading a sentence finds no more rules. Half of all words are spared so.
 const PROMISING: f32 = -3.0;
 /// How much the network counts beside the weights.
 const NETWORK_SHARE: f32 = 0.6;
@@ -12,7 +12,7 @@ const NETWORK_SHARE: f32 = 0.6;
 const UNREAD: f32 = -4.0;
 /// The most tokens read of one sentence and of one text, so that a long prompt does not hold up its hook.
 const SENTENCE_TOKENS: usize = 64;
-const TEXT_TOKENS: usize = 160;
+const TEXT_TOKENS: usize = 96;
 
 /// A sentence, and the log odds that each of its [spans](Sentence::spans) is a rule.
 pub struct Judged<'a> {
