@@ -107,6 +107,12 @@ fn a_rule_scores_the_same_after_more_text_than_the_network_reads() {
     assert_eq!(best_clause(&format!("{tasks}{rule}")), best_clause(rule));
 }
 
+#[test]
+fn a_repeated_sentence_is_given_once_though_the_network_reads_only_some_copies() {
+    let clauses = lasting_clauses(&"Always use pnpm, never npm. From now on always use uv, never pip. ".repeat(30));
+    assert_eq!(clauses.len(), 2, "{clauses:#?}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

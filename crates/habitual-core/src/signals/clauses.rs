@@ -2,6 +2,7 @@
 
 mod reported;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::scorer::{Judged, Lexicon, Sentence, Weights, judge};
@@ -66,7 +67,9 @@ fn ranked(text: &str, floor: f32) -> Vec<Clause> {
         }
     }
     clauses.sort_by(|a, b| b.score.total_cmp(&a.score));
-    clauses.dedup_by(|a, b| a.sentence == b.sentence);
+    // Copies of a sentence score differently if the network had room for only some.
+    let mut seen = BTreeSet::new();
+    clauses.retain(|clause| seen.insert(clause.sentence.clone()));
     clauses
 }
 
