@@ -7,9 +7,7 @@ use crate::event::redact::redact;
 use crate::event::text::{excerpt, joined, one_line, short_hash};
 use crate::event::{Message, Time, Via};
 use crate::habits::Suggestion;
-use crate::signals::{
-    Clause, Cues, SHORTLIST, best_clause, cues, lasting_clauses, names_something, own_words, telling_line,
-};
+use crate::signals::{Clause, Cues, SHORTLIST, cues, lasting_clauses, names_something, own_words, telling_line};
 
 /// For what a model has judged to be feedback already, and for what has reached a threshold.
 const NOTE_SCORE: u8 = 60;
@@ -120,9 +118,8 @@ fn clauses(words: &str, cues: Cues) -> Vec<Clause> {
         return lasting;
     }
     // A cue earns a place on the shortlist, never in the queue.
-    let shortlisted = |clause| Clause { score: SHORTLIST, ..clause };
-    let whole = |clause| Clause { sentence: words.into(), focus: words.into(), ..clause };
-    best_clause(words).map(whole).filter(|clause| names_something(&clause.focus)).map(shortlisted).into_iter().collect()
+    let whole = || Clause { sentence: words.into(), focus: words.into(), score: SHORTLIST };
+    names_something(words).then(whole).into_iter().collect()
 }
 
 /// A fence marks a paste, but what the user asks to have remembered is meant whole.

@@ -4,26 +4,27 @@ use std::io::{BufWriter, Write, stdin, stdout};
 
 use anyhow::Result;
 use habitual_core::signals::own_words;
-use habitual_core::signals::scorer::{Lexicon, Sentence, Weights, network_inputs, sentences};
+use habitual_core::signals::scorer::{Judged, Lexicon, Weights, network_inputs, sentences};
 use serde_json::{Value, json};
 
 /// Answers each line, a JSON string, with a line that lists its sentences.
 pub fn export() -> Result<()> {
     let word_classes = super::word_classes()?;
-    let lexicon = Lexicon::new(&word_classes)?;
+    let (lexicon, weights) = (Lexicon::new(&word_classes)?, Weights::shipped());
     let mut out = BufWriter::new(stdout().lock());
     for line in stdin().lines() {
         let words = own_words(&serde_json::from_str::<String>(&line?)?);
-        let described: Value = sentences(&words, &lexicon).map(|sentence| describe(&sentence)).collect();
+        let described: Value =
+            sentences(&words, &lexicon).map(|sentence| describe(&Judged::weigh(sentence, &weights))).collect();
         writeln!(out, "{described}")?;
     }
     Ok(out.flush()?)
 }
 
-fn describe(sentence: &Sentence) -> Value {
+fn describe(judged: &Judged) -> Value {
+    let sentence = &judged.sentence;
     let tokens: Vec<_> = sentence.tokens.iter().map(network_inputs).collect();
     let spans: Vec<_> =
         sentence.spans().map(|span| (span.start, span.end, &sentence.text[sentence.bytes_of(&span)])).collect();
-    let log_odds = sentence.spans().map(|span| Weights::shipped().log_odds(sentence, span)).fold(f32::MIN, f32::max);
-    json!({"text": sentence.text, "tokens": tokens, "spans": spans, "log_odds": log_odds})
+    json!({"text": sentence.text, "tokens": tokens, "spans": spans, "log_odds": judged.best()})
 }

@@ -20,7 +20,13 @@ pub struct Judged<'a> {
     pub log_odds: Vec<f32>,
 }
 
-impl Judged<'_> {
+impl<'a> Judged<'a> {
+    /// By the weights alone.
+    pub fn weigh(sentence: Sentence<'a>, weights: &Weights) -> Self {
+        let log_odds = sentence.spans().map(|span| weights.log_odds(&sentence, span)).collect();
+        Self { sentence, log_odds }
+    }
+
     /// The log odds of its best span.
     pub fn best(&self) -> f32 {
         self.log_odds.iter().copied().fold(f32::MIN, f32::max)
@@ -36,11 +42,7 @@ impl Judged<'_> {
 
 /// The sentences of `text`, the most promising first.
 pub fn judge<'a>(text: &'a str, lexicon: &'a Lexicon, weights: &Weights) -> Vec<Judged<'a>> {
-    let weigh = |sentence: Sentence<'a>| {
-        let log_odds = sentence.spans().map(|span| weights.log_odds(&sentence, span)).collect();
-        Judged { sentence, log_odds }
-    };
-    let mut all: Vec<Judged> = sentences(text, lexicon).map(weigh).collect();
+    let mut all: Vec<Judged> = sentences(text, lexicon).map(|sentence| Judged::weigh(sentence, weights)).collect();
     all.sort_by(|a, b| b.best().total_cmp(&a.best()));
 
     let mut room = TEXT_TOKENS;
