@@ -1,11 +1,11 @@
 //! What is queued, what is not, and which words are quoted.
 
-use habitual_core::signals::{MAX_SENTENCE_CHARS, QUEUE, SHORTLIST, best_clause, lasting_clauses, own_words};
+use habitual_core::signals::{MAX_SENTENCE_CHARS, QUEUE, SHORTLIST, lasting_clauses, own_words};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn score(prompt: &str) -> f32 {
-    best_clause(&own_words(prompt)).map_or(0.0, |clause| clause.score)
+    lasting_clauses(&own_words(prompt)).first().map_or(0.0, |clause| clause.score)
 }
 
 #[track_caller]
@@ -89,7 +89,7 @@ fn different_sentences_are_given_best_first() {
     assert!(clauses.is_sorted_by(|a, b| a.score >= b.score && a.sentence != b.sentence));
     assert!(clauses.iter().all(|clause| clause.score >= QUEUE));
     assert_eq!(lasting_clauses("fix the footer"), []);
-    assert_eq!(best_clause(" ... "), None);
+    assert_eq!(lasting_clauses(" ... "), []);
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_long_sentence_is_cut_around_its_focus() {
 fn a_rule_scores_the_same_after_more_text_than_the_network_reads() {
     let rule = "Never add emojis to commits.";
     let tasks = "Then write the docs for the export command and use the new layout there. ".repeat(20);
-    assert_eq!(best_clause(&format!("{tasks}{rule}")), best_clause(rule));
+    assert_eq!(lasting_clauses(&format!("{tasks}{rule}"))[0], lasting_clauses(rule)[0]);
 }
 
 #[test]
@@ -118,7 +118,7 @@ proptest! {
 
     #[test]
     fn a_clause_quotes_the_text_within_the_limit(text in "(never |use |and |not |when |以后|[,.?:'\n -]|\\PC{1,9}){0,150}") {
-        if let Some(clause) = best_clause(&text) {
+        for clause in lasting_clauses(&text) {
             prop_assert!(text.contains(&clause.sentence) && clause.sentence.contains(&clause.focus));
             prop_assert!(!clause.focus.is_empty() && clause.sentence.chars().count() <= MAX_SENTENCE_CHARS);
             prop_assert!((0.0..=1.0).contains(&clause.score));

@@ -1,6 +1,6 @@
 //! What counts as typed by the user, and the cues in it.
 
-use habitual_core::signals::{Cues, MAX_OWN_CHARS, best_clause, cues, own_words};
+use habitual_core::signals::{Cues, MAX_OWN_CHARS, cues, lasting_clauses, own_words};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use unicode_normalization::UnicodeNormalization;
@@ -69,7 +69,7 @@ fn decomposed_text_scores_as_the_composed_form_does() {
     {
         let decomposed: String = prompt.nfd().collect();
         assert_ne!(decomposed, prompt);
-        assert_eq!(best_clause(&own_words(&decomposed)), best_clause(prompt));
+        assert_eq!(lasting_clauses(&own_words(&decomposed))[0], lasting_clauses(prompt)[0]);
     }
 }
 

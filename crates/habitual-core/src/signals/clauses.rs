@@ -5,18 +5,21 @@ mod reported;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::scorer::{Judged, Lexicon, Sentence, Weights, judge};
+use super::scorer::{Judged, Lexicon, Weights, judge};
 use crate::event::text::offset;
 use reported::{outside, reported};
 
 /// A clause that scores this much joins the queue: about 4% of real prompts have one.
 pub const QUEUE: f32 = 0.30;
-/// A clause that scores this much is kept on the shortlist: about a fifth of real prompts have one.
+/// A clause that scores this much is kept on the shortlist: about a quarter of real prompts have one.
 pub const SHORTLIST: f32 = 0.10;
 /// The most characters in a clause's sentence, and so in its focus.
 pub const MAX_SENTENCE_CHARS: usize = 300;
 
 const MAX_CLAUSES: usize = 10;
+/// A part belongs to the focus if the weights give it these log odds, or come this close to the best span's.
+const FOCUS_FLOOR: f32 = -1.8;
+const FOCUS_MARGIN: f32 = 2.5;
 
 /// Something the user said that may be a lasting preference.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,26 +34,20 @@ pub struct Clause {
 
 /// The best clause if it reaches [`SHORTLIST`], then up to nine from other sentences that reach [`QUEUE`].
 pub fn lasting_clauses(own_words: &str) -> Vec<Clause> {
-    let mut clauses = ranked(own_words, SHORTLIST);
+    let mut clauses = ranked(own_words);
     clauses.truncate(clauses.partition_point(|clause| clause.score >= QUEUE).clamp(1, MAX_CLAUSES));
     clauses
 }
 
-/// The best clause whatever its score, if the text has a word.
-pub fn best_clause(own_words: &str) -> Option<Clause> {
-    ranked(own_words, 0.0).into_iter().next()
-}
-
-/// Each different sentence's clause that reaches `floor`, best first.
-fn ranked(text: &str, floor: f32) -> Vec<Clause> {
+/// Each different sentence's clause that reaches [`SHORTLIST`], best first.
+fn ranked(text: &str) -> Vec<Clause> {
     let (lexicon, weights) = (Lexicon::word_classes(), Weights::shipped());
     let mut clauses = Vec::new();
     let mut reported_ranges = None;
     let to_score = |log_odds: f32| weights.calibration.score(log_odds);
     let is_rule = |text: &str| judge(text, &lexicon, &weights).iter().any(|judged| to_score(judged.best()) >= QUEUE);
-    for Judged { sentence, log_odds } in judge(text, &lexicon, &weights) {
-        let scores: Vec<f32> = log_odds.into_iter().map(to_score).collect();
-        let mut score = scores.iter().copied().fold(0.0, f32::max);
+    for judged in judge(text, &lexicon, &weights) {
+        let (sentence, mut score) = (&judged.sentence, to_score(judged.best()));
         if score >= SHORTLIST {
             // A sentence that passes on another's words must be a rule without them.
             let ranges = reported_ranges.get_or_insert_with(|| reported(text));
@@ -60,8 +57,8 @@ fn ranked(text: &str, floor: f32) -> Vec<Clause> {
                 score = 0.0;
             }
         }
-        if score >= floor {
-            let focus = sentence.bytes_of(&focus(&sentence, &scores, score));
+        if score >= SHORTLIST {
+            let focus = sentence.bytes_of(&focus(&judged));
             let (sentence, focus) = cut_around(sentence.text, focus);
             clauses.push(Clause { sentence: sentence.to_owned(), focus: focus.to_owned(), score });
         }
@@ -74,11 +71,12 @@ fn ranked(text: &str, floor: f32) -> Vec<Clause> {
 }
 
 /// The sentence without the parts at either end that say nothing lasting, unless no part explains its score.
-fn focus(sentence: &Sentence, scores: &[f32], best: f32) -> Range<usize> {
-    let parts = &sentence.parts;
-    let scores = &scores[..parts.len()];
-    let explained = scores.iter().any(|&score| score >= best / 2.0);
-    let matters = |&score: &f32| !explained || score >= SHORTLIST.min(best / 2.0);
+fn focus(judged: &Judged) -> Range<usize> {
+    let parts = &judged.sentence.parts;
+    let scores = &judged.weighed[..parts.len()];
+    let close = judged.weighed.iter().copied().fold(f32::MIN, f32::max) - FOCUS_MARGIN;
+    let explained = scores.iter().any(|&score| score >= close);
+    let matters = |&score: &f32| !explained || score >= FOCUS_FLOOR.min(close);
     let first = scores.iter().position(matters).unwrap_or(0);
     let last = scores.iter().rposition(matters).unwrap_or(first);
     parts[first].start..parts[last].end

@@ -7,7 +7,7 @@ mod own_words;
 pub mod scorer;
 mod stance;
 
-pub use clauses::{Clause, MAX_SENTENCE_CHARS, QUEUE, SHORTLIST, best_clause, lasting_clauses};
+pub use clauses::{Clause, MAX_SENTENCE_CHARS, QUEUE, SHORTLIST, lasting_clauses};
 pub use cues::{CUE_CLASSES, Cues, cues, names_something};
 pub use errors::telling_line;
 pub use own_words::{MAX_OWN_CHARS, own_words};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use habitual_core::signals::own_words;
 use habitual_core::signals::scorer::{Lexicon, NETWORK_FILE, features, sentences};
 use serde::Deserialize;
@@ -11,15 +11,17 @@ use xxhash_rust::xxh3::Xxh3;
 /// The keys and values of one span's features.
 pub type Span = Vec<(u64, f32)>;
 
-/// Where written examples are, how much each counts, and how likely one of its rules is to be a rule in real use.
-///
-/// An indirect rule reads much like an ordinary remark. Taken as certain, such examples teach the scorer to queue those.
-const SETS: [(&str, f32, f32); 5] =
-    [("clear", 3.0, 1.0), ("forms", 12.0, 1.0), ("routine", 20.0, 1.0), ("varied", 1.0, 0.7), ("indirect", 0.15, 0.7)];
+/// Grades run from 0, a plain task, to this, which is plainly lasting.
+pub const TOP_GRADE: usize = 5;
+/// What an ungraded prompt counts as if its label is `rule`.
+const RULE_GRADE: usize = 4;
 
-/// A text, and how likely it is that one of its spans is a rule.
+/// Where written examples are, and how much each counts.
+const SETS: [(&str, f32); 5] = [("clear", 3.0), ("forms", 12.0), ("routine", 20.0), ("varied", 1.0), ("indirect", 0.3)];
+
+/// A text, and the grade of its most rule-like span.
 pub struct Example {
-    pub target: f32,
+    pub grade: usize,
     pub spans: Vec<Span>,
 }
 
@@ -36,7 +38,8 @@ pub struct Prompt {
     /// It was drawn at random, not picked by its words, so it may be measured on.
     pub is_random: bool,
     pub own_words: String,
-    pub example: Example,
+    /// Its graded sentences, or else the whole of it.
+    pub examples: Vec<Example>,
 }
 
 impl Prompt {
@@ -46,7 +49,8 @@ impl Prompt {
 }
 
 impl Example {
-    fn new(target: f32, text: &str, lexicon: &Lexicon) -> Self {
+    fn new(grade: usize, text: &str, lexicon: &Lexicon) -> Result<Self> {
+        ensure!(grade <= TOP_GRADE, "the grade {grade} is not from 0 to {TOP_GRADE}");
         let mut spans = Vec::new();
         for sentence in sentences(text, lexicon) {
             for range in sentence.spans() {
@@ -55,14 +59,15 @@ impl Example {
                 spans.push(span);
             }
         }
-        Self { target, spans }
+        Ok(Self { grade, spans })
     }
 
     /// Keeps the features that do not depend on what fills the blanks.
-    fn from_form(target: f32, form: &str, lexicon: &Lexicon) -> Self {
-        let [mut example, other] = ["qa", "qb"].map(|name| Self::new(target, &form.replace('_', name), lexicon));
+    fn from_form(grade: usize, form: &str, lexicon: &Lexicon) -> Result<Self> {
+        let filled = |name| Self::new(grade, &form.replace('_', name), lexicon);
+        let (mut example, other) = (filled("qa")?, filled("qb")?);
         example.spans.iter_mut().for_each(|span| span.retain(|&(key, _)| other.keys().any(|shared| shared == key)));
-        example
+        Ok(example)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = u64> {
@@ -70,26 +75,23 @@ impl Example {
     }
 }
 
-/// Every line of the files below `examples/`: `rule` or `none`, a tab, and the text.
+/// Every line of the files below `examples/`: a grade, a tab, and the text.
 pub fn written(lexicon: &Lexicon) -> Result<Vec<Written>> {
     let mut examples = Vec::new();
-    for (set, weight, rule_target) in SETS {
+    for (set, weight) in SETS {
         let describe = if set == "forms" { Example::from_form } else { Example::new };
         for entry in walkdir::WalkDir::new(super::data_path("examples").join(set)).min_depth(1).sort_by_file_name() {
             for (place, line) in super::data_lines(entry?.path())? {
-                let example = match line.split_once('\t') {
-                    Some(("rule", text)) => describe(rule_target, text, lexicon),
-                    Some(("none", text)) => describe(0.0, text, lexicon),
-                    _ => bail!("{place}: expected `rule` or `none`, a tab and the text"),
-                };
-                examples.push(Written { weight, example });
+                let graded = line.split_once('\t').and_then(|(grade, text)| Some((grade.parse().ok()?, text)));
+                let (grade, text) = graded.with_context(|| format!("{place}: expected a grade, a tab and the text"))?;
+                examples.push(Written { weight, example: describe(grade, text, lexicon).context(place)? });
             }
         }
     }
     Ok(examples)
 }
 
-/// Reads JSON Lines with the fields `author`, `sample`, `label` and `text`.
+/// Reads JSON Lines with the fields `author`, `sample`, `label`, `text` and, if there is one, `graded`.
 pub fn real(path: &Path, lexicon: &Lexicon) -> Result<Vec<Prompt>> {
     #[derive(Deserialize)]
     struct Row {
@@ -97,17 +99,15 @@ pub fn real(path: &Path, lexicon: &Lexicon) -> Result<Vec<Prompt>> {
         sample: String,
         label: String,
         text: String,
+        graded: Option<Vec<(usize, String)>>,
     }
     let read = |(place, line): (String, String)| {
-        let Row { author, sample, label, text } = serde_json::from_str(&line).context(place)?;
+        let Row { author, sample, label, text, graded } = serde_json::from_str(&line).context(place.clone())?;
         let own_words = own_words(&text);
-        let target = match label.as_str() {
-            "rule" => 1.0,
-            "maybe" => 0.5,
-            _ => 0.0,
-        };
-        let example = Example::new(target, &own_words, lexicon);
-        Ok(Prompt { author, label, is_random: sample == "random", own_words, example })
+        let graded = graded.unwrap_or_else(|| vec![(if label == "rule" { RULE_GRADE } else { 0 }, own_words.clone())]);
+        let examples = graded.iter().map(|(grade, text)| Example::new(*grade, text, lexicon));
+        let examples = examples.collect::<Result<_>>().context(place)?;
+        Ok(Prompt { author, label, is_random: sample == "random", own_words, examples })
     };
     super::data_lines(path)?.into_iter().map(read).collect()
 }
@@ -118,7 +118,7 @@ pub fn stamp(written: &[Written], word_classes: &[u8]) -> u64 {
     hash.update(NETWORK_FILE);
     hash.update(word_classes);
     for Written { weight, example } in written {
-        hash.update([weight, &example.target].map(|number| number.to_le_bytes()).as_flattened());
+        hash.update([*weight, example.grade as f32].map(f32::to_le_bytes).as_flattened());
         for (key, value) in example.spans.iter().flatten() {
             hash.update(&key.to_le_bytes());
             // Coarse, because the last bits of a power differ between platforms.

@@ -6,20 +6,22 @@ use anyhow::{Context, Result};
 use habitual_core::signals::scorer::{Calibration, Judged, Lexicon, Weights, judge};
 use habitual_core::signals::{QUEUE, SHORTLIST};
 
-use super::corpus::{Example, Prompt, Span, Written};
+use super::corpus::{Example, Prompt, Span, TOP_GRADE, Written};
 use super::fit::{Bag, fit};
 
 /// A feature that only real prompts have is kept if this many authors use it, so the model holds nobody's own words.
 const MIN_AUTHORS: usize = 3;
-/// For a real prompt's label: its weight, and how many of one author's count in full, since people repeat themselves.
-const RULES: (f32, f32) = (12.0, 8.0);
-const MAYBES: (f32, f32) = (2.0, 40.0);
-const OTHERS: (f32, f32) = (1.0, 600.0);
+/// What the weights should say of each grade. The low grades get far more than their chance of being a rule, since they
+/// are many, and they mark the edge of the shortlist.
+const TARGETS: [f32; TOP_GRADE + 1] = [0.0, 0.3, 0.6, 0.85, 1.0, 1.0];
+/// For a real sentence's grade: its weight, and how many of one author's count in full, since people repeat themselves.
+const WEIGHTS: [(f32, f32); TOP_GRADE + 1] =
+    [(1.0, 1200.0), (1.5, 150.0), (2.0, 90.0), (3.0, 40.0), (5.0, 20.0), (5.0, 20.0)];
 /// Smaller weights are dropped, which keeps the table small.
 const MIN_WEIGHT: f32 = 0.03;
 const FOLDS: usize = 5;
 const QUEUED_SHARE: f32 = 0.04;
-/// A little over a fifth, since on other authors the same threshold has passed fewer.
+/// A little over a fifth, since the share that one threshold passes differs between groups of authors.
 const SHORTLISTED_SHARE: f32 = 0.23;
 
 const UNCALIBRATED: Calibration = Calibration { scale: 1.0, shift: 0.0 };
@@ -37,12 +39,12 @@ impl Model {
         let to_columns =
             |span: &Span| span.iter().filter_map(|(key, value)| Some((*columns.get(key)?, *value))).collect();
         let bag = |example: &Example, weight| Bag {
-            target: example.target,
+            target: TARGETS[example.grade],
             weight,
             spans: example.spans.iter().map(to_columns).collect(),
         };
         let written = written.iter().map(|Written { weight, example }| bag(example, *weight));
-        let real = real.iter().zip(weights_of(real)).map(|(prompt, weight)| bag(&prompt.example, weight));
+        let real = weighted(real).into_iter().map(|(example, weight)| bag(example, weight));
         let bags: Vec<Bag> = written.chain(real).collect();
         let weights = fit(&bags, keys.len());
         Self(keys.into_iter().zip(weights).filter(|(_, weight)| weight.abs() >= MIN_WEIGHT).collect())
@@ -88,22 +90,25 @@ pub fn out_of_fold<'a>(written: &[Written], real: &[&'a Prompt], lexicon: &Lexic
     (0..FOLDS.min(authors.len())).flat_map(score_fold).collect()
 }
 
-fn weights_of(real: &[&Prompt]) -> Vec<f32> {
-    let kind = |prompt: &Prompt| ["rule", "maybe"].iter().position(|label| *label == prompt.label).unwrap_or(2);
+fn by_author<'a>(real: &[&'a Prompt]) -> impl Iterator<Item = (&'a str, &'a Example)> {
+    real.iter().flat_map(|prompt| prompt.examples.iter().map(|example| (prompt.author.as_str(), example)))
+}
+
+fn weighted<'a>(real: &[&'a Prompt]) -> Vec<(&'a Example, f32)> {
     let mut counts = HashMap::<_, f32>::new();
-    real.iter().for_each(|prompt| *counts.entry((&prompt.author, kind(prompt))).or_default() += 1.0);
-    let weight_of = |prompt: &&Prompt| {
-        let (weight, most) = [RULES, MAYBES, OTHERS][kind(prompt)];
-        weight * (most / counts[&(&prompt.author, kind(prompt))]).min(1.0)
+    by_author(real).for_each(|(author, example)| *counts.entry((author, example.grade)).or_default() += 1.0);
+    let weigh = |(author, example): (&str, &'a Example)| {
+        let (weight, most) = WEIGHTS[example.grade];
+        (example, weight * (most / counts[&(author, example.grade)]).min(1.0))
     };
-    real.iter().map(weight_of).collect()
+    by_author(real).map(weigh).collect()
 }
 
 fn allowed_keys(written: &[Written], real: &[&Prompt]) -> BTreeSet<u64> {
     let mut authors = HashMap::<u64, BTreeSet<&str>>::new();
-    for prompt in real {
-        for key in prompt.example.keys() {
-            authors.entry(key).or_default().insert(&prompt.author);
+    for (author, example) in by_author(real) {
+        for key in example.keys() {
+            authors.entry(key).or_default().insert(author);
         }
     }
     let common = authors.into_iter().filter(|(_, authors)| authors.len() >= MIN_AUTHORS).map(|(key, _)| key);
@@ -114,8 +119,8 @@ fn allowed_keys(written: &[Written], real: &[&Prompt]) -> BTreeSet<u64> {
 mod tests {
     use super::*;
 
-    fn example(target: f32, key: u64) -> Example {
-        Example { target, spans: vec![vec![(key, 1.0)]] }
+    fn example(grade: usize, key: u64) -> Example {
+        Example { grade, spans: vec![vec![(key, 1.0)]] }
     }
 
     #[test]
@@ -127,9 +132,9 @@ mod tests {
             label: "rule".to_owned(),
             is_random: true,
             own_words: String::new(),
-            example: example(1.0, key),
+            examples: vec![example(TOP_GRADE, key)],
         });
-        let weights = Model::fit(&[Written { weight: 1.0, example: example(0.0, written) }], &prompts.each_ref()).0;
+        let weights = Model::fit(&[Written { weight: 1.0, example: example(0, written) }], &prompts.each_ref()).0;
         let signs: Vec<_> = weights.iter().map(|&(key, weight)| (key, weight > 0.0)).collect();
         assert_eq!(signs, [(written, false), (common, true)]);
     }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::{Lexicon, Network, Sentence, Weights, sentences};
 
 /// Below these log odds from the weights, reading a sentence finds no more rules. Half of all words are spared so.
-const PROMISING: f32 = -3.0;
+const PROMISING: f32 = -2.6;
 /// How much the network counts beside the weights.
-const NETWORK_SHARE: f32 = 0.6;
+const NETWORK_SHARE: f32 = 1.3;
 /// What the network is taken to say of a span that it has not read.
 const UNREAD: f32 = -4.0;
 /// The most tokens read of one sentence and of one text, so that a long prompt does not hold up its hook.
@@ -18,13 +18,15 @@ const TEXT_TOKENS: usize = 96;
 pub struct Judged<'a> {
     pub sentence: Sentence<'a>,
     pub log_odds: Vec<f32>,
+    /// The same by the weights alone. Unlike the network's, their opinion of a part owes little to its neighbours.
+    pub weighed: Vec<f32>,
 }
 
 impl<'a> Judged<'a> {
     /// By the weights alone.
     pub fn weigh(sentence: Sentence<'a>, weights: &Weights) -> Self {
-        let log_odds = sentence.spans().map(|span| weights.log_odds(&sentence, span)).collect();
-        Self { sentence, log_odds }
+        let weighed: Vec<f32> = sentence.spans().map(|span| weights.log_odds(&sentence, span)).collect();
+        Self { sentence, log_odds: weighed.clone(), weighed }
     }
 
     /// The log odds of its best span.

@@ -1,4 +1,4 @@
-"""Makes the scorer's network: a language model learns from the labels, and the network learns from its judgements."""
+"""Makes the scorer's network: a language model learns from the grades, and the network learns from its judgements."""
 
 import argparse
 import gc
@@ -8,7 +8,7 @@ from pathlib import Path
 import practice
 import texts
 import torch
-from student import Lesson, Student, lessons_from, shareable
+from student import Lesson, Student, lessons_by_grade, lessons_from, shareable
 from teacher import Teacher
 
 CHECKS = 200
@@ -23,7 +23,7 @@ def teach(labelled: list[texts.Text], corpus: list[texts.Text]) -> list[Lesson]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("prompts", type=Path, help="labelled real prompts (JSON Lines)")
+    parser.add_argument("prompts", type=Path, help="graded real prompts (JSON Lines)")
     parser.add_argument("corpus", type=Path, help="unlabelled text (JSON Lines)")
     parser.add_argument("lessons", type=Path, help="where the teacher's judgements are kept; reused if it exists")
     args = parser.parse_args()
@@ -32,7 +32,7 @@ def main() -> None:
     random.seed(0)
     torch.manual_seed(0)
 
-    written, prompts, corpus = texts.written(), texts.from_json_lines(args.prompts), texts.from_json_lines(args.corpus)
+    written, prompts, corpus = texts.written(), texts.graded(args.prompts), texts.corpus(args.corpus)
     if not args.lessons.exists():
         taught = teach(written + prompts, corpus)
         torch.save(([it.sentence.text for it in taught], [it.targets.tolist() for it in taught]), args.lessons)
@@ -44,6 +44,7 @@ def main() -> None:
         for sentence in text.sentences
         if len(targets.get(sentence.text, ())) == len(sentence.spans)
     ]
+    lessons += lessons_by_grade(texts.filled_forms())
 
     # Counted apart, since one person may go by two names in the two files.
     student = Student(lessons, shareable(written + prompts) | shareable(corpus))

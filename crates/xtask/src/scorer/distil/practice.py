@@ -10,14 +10,17 @@ from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.linear_model import SGDClassifier
 from texts import Sentence, Text, cut
 
-MAX_CHOSEN, SPLICES_PER_TEXT = 450_000, 8
+MAX_CHOSEN, SPLICES_PER_TEXT = 350_000, 3
+# The hook's network never reads a sentence that the weights put this low, so practice on those is wasted.
+HOPELESS = -3.2
 WORD = re.compile(r"[\u3040-\u9fff]|[^\s\u3040-\u9fff]+\s*")
 
 
 def _fresh(texts: Iterable[Text], seen: set[object]) -> Iterator[tuple[Text, Sentence]]:
     for text in texts:
         for sentence in text.sentences:
-            if 3 <= len(sentence.tokens) <= (34 if sentence.text.isascii() else 60) and sentence.tokens not in seen:
+            fits = 3 <= len(sentence.tokens) <= (34 if sentence.text.isascii() else 60)
+            if fits and sentence.log_odds > HOPELESS and sentence.tokens not in seen:
                 seen.add(sentence.tokens)
                 yield text, sentence
 
@@ -50,7 +53,7 @@ def _spliced(labelled: list[Text]) -> Iterator[Text]:
         for sentence in text.sentences
         if len(words := WORD.findall(sentence.text)) > 1
         and random.random() < (300 / counts[text.author] if text.author else 0.7)
-        for _ in range(3 if text.author and text.label in ("rule", "maybe") else 1)
+        for _ in range(3 if text.author and text.grade >= 2 else 1)
     ]
     places = defaultdict(list)
     for words in sources:
@@ -63,7 +66,7 @@ def _spliced(labelled: list[Text]) -> Iterator[Text]:
 
 
 def gather(labelled: list[Text], corpus: list[Text]) -> list[Sentence]:
-    known = [sentence for text in labelled for sentence in text.sentences]
+    known = list({sentence.text: sentence for text in labelled for sentence in text.sentences}.values())
     seen: set[object] = {sentence.tokens for sentence in known}
     chosen = _most_like(known, list(_fresh(corpus, seen)))
     return known + chosen + [sentence for _, sentence in _fresh(cut(_spliced(labelled)), seen)]

@@ -1,6 +1,7 @@
 """Trains the small network on the teacher's judgements, and saves it in the form that `network.rs` reads."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +11,11 @@ from safetensors.torch import save_file
 from texts import Sentence, Text
 
 INPUTS, STATE, CLASSES, STATE_STEPS = 48, 64, 64, 127
-MAX_VECTORS, MIN_AUTHORS, EPOCHS = 40_000, 3, 8
+MAX_VECTORS, MIN_AUTHORS, EPOCHS = 40_000, 3, 14
 # Also copying the main directions of the teacher's hidden state teaches more than one number a span does.
 HINTS = 32
 LOG_ODDS_SCALE = 3
+RULE_LOG_ODDS, PLAIN_LOG_ODDS = 4, -5
 
 
 class Lesson(NamedTuple):
@@ -31,6 +33,16 @@ def lessons_from(sentences: list[Sentence], judged: list[torch.Tensor]) -> list[
         Lesson(sentence, torch.cat([spans[:, :1] / LOG_ODDS_SCALE, (spans[:, 1:] - mean) @ to_hints], 1))
         for sentence, spans in zip(sentences, judged, strict=True)
     ]
+
+
+def lessons_by_grade(texts: list[Text]) -> Iterator[Lesson]:
+    """For texts that the teacher cannot judge, which are either rules or plain. They have no hints."""
+    for text in texts:
+        # Of several sentences, the grade does not say which is the rule.
+        if len(text.sentences) == 1:
+            targets = torch.zeros(len(text.sentences[0].spans), 1 + HINTS)
+            targets[:, 0] = (RULE_LOG_ODDS if text.grade else PLAIN_LOG_ODDS) / LOG_ODDS_SCALE
+            yield Lesson(text.sentences[0], targets)
 
 
 def shareable(texts: list[Text]) -> set[int | None]:
@@ -61,7 +73,7 @@ class Student:
         self.classes = torch.nn.Linear(CLASSES, INPUTS, bias=False)
         self.lstm = torch.nn.LSTM(INPUTS, STATE, batch_first=True, bidirectional=True)
         self.output = torch.nn.Linear(2 * STATE, 1 + HINTS)
-        self.output.bias.data[0] = -5 / LOG_ODDS_SCALE
+        self.output.bias.data[0] = PLAIN_LOG_ODDS / LOG_ODDS_SCALE
 
     def _ids(self, sentences: list[Sentence]) -> torch.Tensor:
         return torch.tensor([[self.token_ids[token] for token in sentence.tokens] for sentence in sentences])

@@ -1,4 +1,4 @@
-"""Fine-tunes a multilingual language model to tell rules, and has it judge sentences."""
+"""Fine-tunes a multilingual language model to grade sentences, and has it judge sentences."""
 
 import random
 from collections import Counter
@@ -10,37 +10,35 @@ from optimise import batches, descend
 from texts import Sentence, Text
 from transformers import AutoModel, AutoTokenizer
 
-MODEL = "FacebookAI/xlm-roberta-base"
-LAYERS, FROZEN_LAYERS, MAX_PIECES, EPOCHS = 10, 3, 72, 3
+MODEL = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
+FROZEN_LAYERS, MAX_PIECES, EPOCHS = 4, 72, 3
 # How much of each written set an epoch draws.
-WRITTEN_SHARES = {"clear": 0.5, "routine": 0.5, "varied": 0.6, "indirect": 0.35}
+WRITTEN_SHARES = {"clear": 0.35, "routine": 1.0, "varied": 0.35, "indirect": 0.3}
+# For each grade of a real sentence: how often an epoch draws it, and how many of one author's count in full.
+DRAWS = [(0.7, 800), (1, 120), (1, 70), (1.5, 35), (2, 16), (2, 16)]
+# A plain sentence that the weights put below this is drawn half as often, since the teacher is slow to train.
+EASY = -2.3
+# The teacher gives one number. These are where it passes from each grade to the next, and how much each step counts.
+STEPS, STEP_WEIGHTS = torch.tensor([-1, 0, 1.5, 3, 4.5]), torch.tensor([1, 1, 0.7, 0.7, 0.3])
 
 
 class Example(NamedTuple):
     sentence: Sentence
-    target: float
+    grade: int
     weight: float
 
 
 def _epoch(texts: list[Text]) -> Iterator[Example]:
-    """Real rules are drawn up to three times, and plain sentences seldom, since the teacher is slow to train."""
-    counts = Counter((text.author, text.label == "rule") for text in texts)
+    counts = Counter((text.author, text.grade) for text in texts)
     for text in texts:
-        is_rule = text.label == "rule"
-        marked = [it for it in text.sentences if text.clause and (text.clause in it.text or it.text in text.clause)]
-        best = max(marked or text.sentences, key=lambda sentence: sentence.log_odds)
-        share = min(1, (10 if is_rule else 400) / counts[text.author, is_rule])
-        if not text.author:
-            if random.random() < WRITTEN_SHARES[text.kind]:
-                yield Example(best, (0.9 if text.kind == "clear" else 0.8) * is_rule, 0.6)
-        elif is_rule:
-            yield from [Example(best, 1.0, 1.5)] * int(3 * share + random.random())
-        elif text.label == "maybe":
-            yield Example(best, 0.55, 1.5)
+        best = max(text.sentences, key=lambda sentence: sentence.log_odds)
+        if text.author:
+            draws, most = DRAWS[text.grade]
+            draws *= min(1, most / counts[text.author, text.grade])
+            draws *= 0.5 if text.grade == 0 and best.log_odds < EASY else 1
         else:
-            for sentence in text.sentences:
-                if random.random() < share * (0.7 if sentence.log_odds > -2.5 else 0.3):
-                    yield Example(sentence, 0.0, 1.0)
+            draws = WRITTEN_SHARES[text.kind]
+        yield from [Example(best, text.grade, 1.0 if text.author else 0.5)] * int(draws + random.random())
 
 
 class Teacher:
@@ -48,7 +46,6 @@ class Teacher:
         self.tokenizer = AutoTokenizer.from_pretrained(MODEL)
         self.body = AutoModel.from_pretrained(
             MODEL,
-            num_hidden_layers=LAYERS,
             hidden_dropout_prob=0.0,
             attention_probs_dropout_prob=0.0,
             add_pooling_layer=False,
@@ -88,16 +85,20 @@ class Teacher:
 
     def train(self, texts: list[Text]) -> None:
         def loss(batch: list[Example]) -> torch.Tensor:
-            sentences, targets, weights = zip(*batch, strict=True)
-            # A soft maximum: the best span answers for the label.
+            sentences, grades, weights = zip(*batch, strict=True)
+            # A soft maximum: the best span answers for the grade.
             best = torch.cat([(2 * self.head(spans)).logsumexp(0) / 2 for spans in self._describe(list(sentences))])
             return torch.nn.functional.binary_cross_entropy_with_logits(
-                best, torch.tensor(targets), torch.tensor(weights)
+                best[:, None] - STEPS,
+                (torch.tensor(grades)[:, None] > torch.arange(len(STEPS))).float(),
+                torch.tensor(weights)[:, None] * STEP_WEIGHTS,
             )
 
         epochs = [batches(list(_epoch(texts)), lambda it: self._pieces(it.sentence) + 6, 640) for _ in range(EPOCHS)]
         body = [weights for weights in self.body.parameters() if weights.requires_grad]
-        optimiser = torch.optim.AdamW([{"params": body, "lr": 4e-5}, {"params": self.head.parameters()}], fused=True)
+        optimiser = torch.optim.AdamW(
+            [{"params": body, "lr": 6e-5}, {"params": self.head.parameters(), "lr": 2e-3}], fused=True
+        )
         descend(optimiser, [batch for epoch in epochs for batch in epoch], loss)
 
     def judge(self, sentences: list[Sentence]) -> list[torch.Tensor]:

@@ -1,16 +1,20 @@
-"""Reads prompts, written examples and plain text, cut into sentences as the scorer cuts them."""
+"""Reads graded prompts, written examples and plain text, cut into sentences as the scorer cuts them."""
 
 import json
+import random
+import re
+import string
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parents[5]
 DATA = ROOT / "crates/habitual-core/data/scorer"
+FILLINGS = 20
 
 
 class Token(NamedTuple):
@@ -35,9 +39,8 @@ class Sentence(NamedTuple):
 class Text:
     text: str
     author: str  # empty for a written example
-    label: str = "none"
+    grade: int = 0
     kind: str = ""
-    clause: str = ""
     sentences: tuple[Sentence, ...] = ()
 
 
@@ -65,17 +68,37 @@ def cut(texts: Iterable[Text]) -> list[Text]:
     return [text for text in texts if text.sentences]
 
 
-def from_json_lines(path: Path) -> list[Text]:
+def _rows(path: Path) -> Iterator[dict[str, Any]]:
     with path.open(encoding="utf-8-sig") as lines:
-        rows = (json.loads(line) for line in lines if line.strip())
-        return cut(Text(**{key: row[key] for key in Text.__annotations__ if row.get(key)}) for row in rows)
+        yield from (json.loads(line) for line in lines if line.strip())
+
+
+def graded(path: Path) -> list[Text]:
+    """The graded sentences of real prompts."""
+    return cut(Text(text, row["author"], grade) for row in _rows(path) for grade, text in row["graded"])
+
+
+def corpus(path: Path) -> list[Text]:
+    return cut(Text(row["text"], row["author"], kind=row.get("kind", "")) for row in _rows(path))
+
+
+def _examples() -> Iterator[Text]:
+    for path in sorted(DATA.glob("examples/*/*.tsv")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if line[:1].isdigit():
+                yield Text(line[2:], "", int(line[0]), path.parent.name)
 
 
 def written() -> list[Text]:
     """Without the forms, whose blanks mean nothing to a language model."""
-    return cut(
-        Text(line.partition("\t")[2], "", line.partition("\t")[0], path.parent.name)
-        for path in sorted(DATA.glob("examples/*/*.tsv"))
-        for line in path.read_text(encoding="utf-8").splitlines()
-        if line.startswith(("rule\t", "none\t")) and path.parent.name != "forms"
-    )
+    return cut(text for text in _examples() if text.kind != "forms")
+
+
+def filled_forms() -> list[Text]:
+    """Each form many times, with made-up words in its blanks."""
+
+    def made_up(_: re.Match[str]) -> str:
+        return "".join(random.choices(string.ascii_lowercase, k=random.randint(3, 8)))
+
+    forms = [text for text in _examples() if text.kind == "forms"]
+    return cut(replace(form, text=re.sub("_", made_up, form.text)) for form in forms * FILLINGS)
