@@ -47,21 +47,20 @@ fn ranked(text: &str) -> Vec<Clause> {
     let to_score = |log_odds: f32| weights.calibration.score(log_odds);
     let is_rule = |text: &str| judge(text, &lexicon, &weights).iter().any(|judged| to_score(judged.best()) >= QUEUE);
     for judged in judge(text, &lexicon, &weights) {
-        let (sentence, mut score) = (&judged.sentence, to_score(judged.best()));
-        if score >= SHORTLIST {
-            // A sentence that passes on another's words must be a rule without them.
-            let ranges = reported_ranges.get_or_insert_with(|| reported(text));
-            let start = offset(text, sentence.text);
-            let overlaps = ranges.iter().any(|range| range.start < start + sentence.text.len() && start < range.end);
-            if overlaps && !is_rule(&outside(sentence.text, start, ranges)) {
-                score = 0.0;
-            }
+        let (sentence, score) = (&judged.sentence, to_score(judged.best()));
+        if score < SHORTLIST {
+            continue;
         }
-        if score >= SHORTLIST {
-            let focus = sentence.bytes_of(&focus(&judged));
-            let (sentence, focus) = cut_around(sentence.text, focus);
-            clauses.push(Clause { sentence: sentence.to_owned(), focus: focus.to_owned(), score });
+        // A sentence that passes on another's words must be a rule without them.
+        let ranges = reported_ranges.get_or_insert_with(|| reported(text));
+        let start = offset(text, sentence.text);
+        let overlaps = ranges.iter().any(|range| range.start < start + sentence.text.len() && start < range.end);
+        if overlaps && !is_rule(&outside(sentence.text, start, ranges)) {
+            continue;
         }
+        let focus = sentence.bytes_of(&focus(&judged));
+        let (sentence, focus) = cut_around(sentence.text, focus);
+        clauses.push(Clause { sentence: sentence.to_owned(), focus: focus.to_owned(), score });
     }
     clauses.sort_by(|a, b| b.score.total_cmp(&a.score));
     // Copies of a sentence score differently if the network had room for only some.
